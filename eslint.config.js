@@ -1,0 +1,30 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".*/", "build/", "dist/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "max-len": ["error", { code: 110 }],
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Danmaku are strangers' text: use textContent.",
+        })),
+      ],
+    },
+  },
+  // tsc resolves the names that content scripts share through their global scope.
+  { files: ["extension/**"], rules: { "no-undef": "off" } },
+  {
+    files: ["extension/site.js", "extension/page/**", "extension/content/**", "tests/browser/**"],
+    languageOptions: { sourceType: "script" },
+    rules: { strict: ["error", "global"] },
+  },
+];

@@ -1,0 +1,78 @@
+// Carries danmaku replies from the page to the service worker. Any script in the page can send
+// these messages, so each is checked, and the only answer is a list of byte ranges.
+/* exported repliesJudged */
+"use strict";
+
+// The largest reply seen from the site has 3.3 MB.
+const MAX_REPLY_BYTES = 8 * 2 ** 20;
+const MAX_PENDING_BYTES = 32 * 2 ** 20;
+const MAX_PENDING_REPLIES = 64;
+const MAX_PART_LENGTH = 100;
+
+/** @type {Map<Promise<unknown>, number>} The size of each reply that awaits judgement. */
+const pendingReplies = new Map();
+
+/** Settles once the replies that are being judged now have been. */
+function repliesJudged() {
+  return Promise.allSettled(pendingReplies.keys());
+}
+
+/** @param {Blob} body */
+function hasRoomFor({ size }) {
+  const pendingBytes = [...pendingReplies.values()].reduce((sum, bytes) => sum + bytes, size);
+  const withinBacklog = pendingReplies.size < MAX_PENDING_REPLIES && pendingBytes <= MAX_PENDING_BYTES;
+  return size <= MAX_REPLY_BYTES && withinBacklog;
+}
+
+/**
+ * Extension messages are JSON, which has no bytes.
+ * @param {Blob} body
+ * @returns {Promise<string>}
+ */
+function toBase64(body) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    // Without its type, which the page chose and which may hold a comma.
+    reader.readAsDataURL(body.slice());
+  });
+}
+
+/**
+ * @param {string} stream
+ * @param {Blob} body
+ */
+async function judgeReply(stream, body) {
+  if (!hasRoomFor(body)) return null;
+  const judging = toBase64(body).then(
+    (base64) => workerLink.ask({ type: "content:judge-reply", stream, base64 }),
+    () => null,
+  );
+  pendingReplies.set(judging, body.size);
+  const judgement = await judging;
+  pendingReplies.delete(judging);
+  return judgement;
+}
+
+window.addEventListener("message", async (event) => {
+  if (event.source !== window || event.data?.type !== "localguard:reply") return;
+  const { stream, part, body } = event.data;
+  const [port] = event.ports;
+  if (!port) return;
+  const partIsValid = typeof part === "string" && part.length <= MAX_PART_LENGTH;
+  if (!videos.isStream(stream) || !partIsValid || !(body instanceof Blob)) return port.postMessage([]);
+
+  /** @type {Reply} */
+  const reply = { late: false, failed: false, total: 0, verdicts: [] };
+  port.onmessage = () => (reply.late = true);
+  videos.addReply({ stream, part }, reply);
+
+  const judgement = await judgeReply(stream, body);
+  port.postMessage(judgement?.remove ?? []);
+  reply.failed = !judgement;
+  if (!judgement) return;
+  reply.total = judgement.total;
+  reply.verdicts = judgement.verdicts;
+  knownTexts.learn(judgement.verdicts);
+});

@@ -1,0 +1,52 @@
+// Filters danmaku that are loaded with fetch.
+"use strict";
+
+{
+  /**
+   * @param {DanmakuRequest} request
+   * @param {Response} original
+   */
+  async function filteredResponse(request, original) {
+    if (original.status !== 200) return original;
+    const kept = await localGuardFilter(request, await original.clone().blob());
+    if (!kept) return original;
+    const filtered = new Response(kept, original);
+    if (filtered.headers.has("content-length")) filtered.headers.set("content-length", `${kept.byteLength}`);
+    return Object.defineProperties(filtered, {
+      url: { value: original.url },
+      type: { value: original.type },
+      redirected: { value: original.redirected },
+    });
+  }
+
+  /**
+   * @param {DanmakuRequest} request
+   * @param {Response} original
+   * @param {AbortSignal | null | undefined} signal
+   * @returns {Promise<Response>}
+   */
+  function filterUnlessAborted(request, original, signal) {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const onAbort = () => reject(signal?.reason);
+      signal?.addEventListener("abort", onAbort);
+      filteredResponse(request, original)
+        .then(resolve, () => resolve(original))
+        .finally(() => signal?.removeEventListener("abort", onAbort));
+    });
+  }
+
+  window.fetch = new Proxy(window.fetch, {
+    /** @param {[input: RequestInfo | URL, options?: RequestInit]} parameters */
+    apply(fetch, receiver, parameters) {
+      /** @type {Promise<Response>} */
+      const loading = Reflect.apply(fetch, receiver, parameters);
+      const [input, options] = parameters;
+      const base = input instanceof Request ? input : { method: "GET", url: String(input), signal: null };
+      const request = localGuardSite.danmakuRequest(String(options?.method ?? base.method), base.url);
+      if (!request) return loading;
+      const signal = options?.signal === undefined ? base.signal : options.signal;
+      return loading.then((original) => filterUnlessAborted(request, original, signal));
+    },
+  });
+}

@@ -1,0 +1,64 @@
+// Has a danmaku reply judged, and cuts out the byte ranges that the daemon names.
+// The page can read and replace all that runs in its world, so nothing in this folder is secret.
+/* exported localGuardFilter */
+"use strict";
+
+/** @typedef {[start: number, end: number]} ByteRange */
+
+const localGuardFilter = (() => {
+  const DEADLINE_MS = 1500;
+
+  /**
+   * @param {DanmakuRequest} request
+   * @param {Blob} body
+   * @returns {Promise<ByteRange[]>}
+   */
+  function rangesToRemove(request, body) {
+    return new Promise((resolve) => {
+      const { port1: port, port2: contentPort } = new MessageChannel();
+      const deadline = setTimeout(() => {
+        port.postMessage("late");
+        settle([]);
+      }, DEADLINE_MS);
+
+      /** @param {ByteRange[]} ranges */
+      function settle(ranges) {
+        clearTimeout(deadline);
+        port.close();
+        resolve(ranges);
+      }
+
+      port.onmessage = (event) => settle(event.data);
+      window.postMessage({ type: "localguard:reply", ...request, body }, "/", [contentPort]);
+    });
+  }
+
+  /**
+   * @param {Uint8Array} bytes
+   * @param {ByteRange[]} ranges Sorted, and without overlaps.
+   */
+  function cut(bytes, ranges) {
+    const kept = new Uint8Array(ranges.reduce((size, [start, end]) => size - (end - start), bytes.length));
+    let read = 0;
+    let written = 0;
+    for (const [start, end] of ranges) {
+      kept.set(bytes.subarray(read, start), written);
+      written += start - read;
+      read = end;
+    }
+    kept.set(bytes.subarray(read), written);
+    return kept;
+  }
+
+  /**
+   * @param {DanmakuRequest} request
+   * @param {Blob} body
+   * @returns {Promise<ArrayBuffer | null>} Null when the reply is to stay as it is.
+   */
+  return async (request, body) => {
+    if (body.size === 0) return null;
+    const ranges = await rangesToRemove(request, body);
+    if (ranges.length === 0) return null;
+    return cut(new Uint8Array(await body.arrayBuffer()), ranges).buffer;
+  };
+})();

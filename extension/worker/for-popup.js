@@ -1,0 +1,54 @@
+// What the extension's own pages may ask for. Every answer is the state that results.
+
+import { call, disconnect, getPort, setPort } from "./daemon.js";
+import { checkHealth, DaemonError } from "./http.js";
+import { forgetPairing } from "./pairing.js";
+import { changeSettings, loadSettings } from "./settings.js";
+
+const HEALTH_TIMEOUT_MS = 3000;
+
+/**
+ * @typedef {{type: "popup:status"}
+ *   | {type: "popup:change-settings", changes: Partial<Settings>}
+ *   | {type: "popup:set-port", port: number}
+ *   | {type: "popup:pair"}
+ *   | {type: "popup:open-status-page"}} PopupMessage
+ *
+ * @typedef {object} Status
+ * @property {"ready" | import("./http.js").Trouble} state
+ * @property {number} port
+ * @property {string} detail
+ * @property {Settings | null} settings Only when ready.
+ */
+
+/** @param {PopupMessage} message */
+async function carryOut(message) {
+  if (message.type === "popup:set-port") await setPort(message.port);
+  const port = await getPort();
+  if (message.type === "popup:pair") await forgetPairing(port);
+  if (message.type === "popup:change-settings") return changeSettings(message.changes);
+
+  await checkHealth(port, HEALTH_TIMEOUT_MS).catch((error) => {
+    disconnect();
+    throw error;
+  });
+  if (message.type === "popup:open-status-page") {
+    const { url } = await call("/v1/page-link", { json: {} });
+    await chrome.tabs.create({ url });
+  }
+  return loadSettings();
+}
+
+/**
+ * @param {PopupMessage} message
+ * @returns {Promise<Status>}
+ */
+export async function answerPopup(message) {
+  try {
+    const settings = await carryOut(message);
+    return { state: "ready", port: await getPort(), detail: "", settings };
+  } catch (error) {
+    const { state, detail } = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
+    return { state, port: await getPort(), detail, settings: null };
+  }
+}

@@ -1,0 +1,40 @@
+// A copy of the daemon's settings, passed on to every tab whenever it changes.
+
+import { call } from "./daemon.js";
+
+/** @type {Settings | null} */
+let cached = null;
+
+/** @param {Settings} settings */
+async function tellTabs(settings) {
+  /** @type {TabMessage} */
+  const message = { type: "worker:settings", settings };
+  const tabs = await chrome.tabs.query({});
+  // Most tabs are on other sites, where nothing listens.
+  await Promise.allSettled(tabs.map(({ id }) => id !== undefined && chrome.tabs.sendMessage(id, message)));
+}
+
+/** @param {Settings} settings */
+function adopt({ enabled, levels, revision }) {
+  const settings = { enabled, levels, revision };
+  if (JSON.stringify(settings) !== JSON.stringify(cached)) void tellTabs(settings);
+  cached = settings;
+  return settings;
+}
+
+export async function loadSettings() {
+  return adopt(await call("/v1/settings"));
+}
+
+/** @param {Partial<Settings>} changes */
+export async function changeSettings(changes) {
+  return adopt(await call("/v1/settings", { method: "PATCH", json: changes }));
+}
+
+/**
+ * Another browser or a script may have changed the settings; the revision gives that away.
+ * @param {number} revision As named in one of the daemon's answers.
+ */
+export async function settingsAt(revision) {
+  return cached?.revision === revision ? cached : loadSettings();
+}
