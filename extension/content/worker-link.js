@@ -29,7 +29,8 @@ const workerLink = new (class extends EventTarget {
     try {
       /** @type {Judgement | null} */
       const judgement = await chrome.runtime.sendMessage(message);
-      if (judgement) this.adopt(judgement.settings);
+      const settings = judgement?.settings;
+      if (settings && JSON.stringify(settings) !== JSON.stringify(this.settings)) this.adopt(settings);
       return judgement;
     } catch {
       // The worker stopped while answering, or the extension was updated under this page.
@@ -39,7 +40,6 @@ const workerLink = new (class extends EventTarget {
 
   /** @param {Settings} settings */
   adopt(settings) {
-    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
     this.settings = settings;
     this.dispatchEvent(new Event("settings"));
   }

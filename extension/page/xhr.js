@@ -61,6 +61,7 @@
     #shadowed = new Set();
     /** @type {(() => void)[]} */
     #loaderSetUp = [];
+    #hasBody = false;
     #sentAt = 0;
     #timer = 0;
 
@@ -115,6 +116,7 @@
         loader.addEventListener("readystatechange", () => {
           // The page may choose the type after `send`.
           if (loader.readyState === HEADERS_RECEIVED) loader.responseType = this.#xhr.responseType;
+          if (loader.readyState === LOADING) this.#hasBody = true;
         });
         loader.addEventListener("abort", () => this.#fail("abort"));
         loader.addEventListener("loadend", (event) => this.#onLoaded(event));
@@ -174,11 +176,8 @@
         getResponseHeader: (name) => loader.getResponseHeader(name),
         getAllResponseHeaders: () => loader.getAllResponseHeaders(),
       });
-      const steps = [
-        () => this.#enter(HEADERS_RECEIVED),
-        () => this.#enter(LOADING),
-        () => this.#fire("progress", progress),
-      ];
+      const steps = [() => this.#enter(HEADERS_RECEIVED)];
+      if (this.#hasBody) steps.push(() => this.#enter(LOADING), () => this.#fire("progress", progress));
       for (const step of steps) {
         step();
         // Any handler may abort or reopen the request.

@@ -3,7 +3,7 @@
 import { call, disconnect, getPort, setPort } from "./daemon.js";
 import { checkHealth, DaemonError } from "./http.js";
 import { forgetPairing } from "./pairing.js";
-import { changeSettings, loadSettings } from "./settings.js";
+import { changeSettings, forgetSettings, loadSettings } from "./settings.js";
 
 const HEALTH_TIMEOUT_MS = 3000;
 
@@ -48,6 +48,7 @@ export async function answerPopup(message) {
     const settings = await carryOut(message);
     return { state: "ready", port: await getPort(), detail: "", settings };
   } catch (error) {
+    forgetSettings();
     const { state, detail } = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
     return { state, port: await getPort(), detail, settings: null };
   }

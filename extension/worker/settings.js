@@ -22,6 +22,11 @@ function adopt({ enabled, levels, revision }) {
   return settings;
 }
 
+/** Has the next answer passed on even if nothing changed, so that tabs take up what they missed. */
+export function forgetSettings() {
+  cached = null;
+}
+
 export async function loadSettings() {
   return adopt(await call("/v1/settings"));
 }
