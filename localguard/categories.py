@@ -1,0 +1,18 @@
+"""What can be hidden, and how strictly."""
+
+# In the order of the model's outputs.
+LEARNED = ("abuse", "quarrel", "lewd", "ad", "junk", "spoiler")
+
+OFF, GENTLE, BALANCED, STRICT = range(4)
+LEVELS = (GENTLE, BALANCED, STRICT)
+
+DEFAULT_LEVELS = {
+    "abuse": BALANCED,
+    "quarrel": BALANCED,
+    "lewd": BALANCED,
+    "ad": BALANCED,
+    "junk": BALANCED,
+    "spoiler": OFF,
+    "flood": BALANCED,
+    "cover": OFF,
+}

@@ -1,0 +1,17 @@
+"""Failures whose message is meant for the person who can fix them."""
+
+
+class LocalGuardError(Exception):
+    """Something that the user can put right. The message says what."""
+
+
+class BadInputError(LocalGuardError):
+    """A file or request that cannot be read."""
+
+
+class LimitError(BadInputError):
+    """Input past one of the documented limits."""
+
+
+class StoreError(LocalGuardError):
+    """The viewer's data cannot be read or written."""

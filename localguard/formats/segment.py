@@ -1,0 +1,84 @@
+"""The player's protobuf replies. Only the outer message is walked by hand, to learn where each record lies."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from google.protobuf import descriptor_pb2, message_factory
+from google.protobuf.message import DecodeError
+
+from localguard.errors import BadInputError
+from localguard.formats.records import Record, visible_text
+from localguard.item import BadItem, Item
+
+_VARINT, _FIXED64, _BYTES, _FIXED32 = 0, 1, 2, 5
+_RECORD_TAG = 1 << 3 | _BYTES
+
+
+def _record_class() -> Any:
+    field = descriptor_pb2.FieldDescriptorProto
+    schema = descriptor_pb2.FileDescriptorProto(name="localguard_danmaku.proto", syntax="proto3")
+    message = schema.message_type.add(name="Danmaku")
+    # Text is read as bytes, so that one broken character does not cost the line.
+    for name, number, kind in (
+        ("id", 1, field.TYPE_INT64),
+        ("milliseconds", 2, field.TYPE_INT32),
+        ("mode", 3, field.TYPE_INT32),
+        ("sender", 6, field.TYPE_BYTES),
+        ("content", 7, field.TYPE_BYTES),
+        ("pool", 11, field.TYPE_INT32),
+        ("id_text", 12, field.TYPE_BYTES),
+    ):
+        message.field.add(name=name, number=number, type=kind, label=field.LABEL_OPTIONAL)
+    return message_factory.GetMessages([schema])["Danmaku"]
+
+
+_Danmaku = _record_class()
+
+
+def read_segment(data: bytes) -> Iterator[Record]:
+    position = 0
+    while position < len(data):
+        start = position
+        tag, position = _varint(data, position)
+        wire_type = tag & 7
+        if tag < 8 or wire_type not in (_VARINT, _FIXED64, _BYTES, _FIXED32):
+            raise _damaged(start)
+        if wire_type == _VARINT:
+            _, position = _varint(data, position)
+        elif wire_type == _BYTES:
+            size, body = _varint(data, position)
+            position = body + size
+        else:
+            position += 8 if wire_type == _FIXED64 else 4
+        if position > len(data):
+            raise _damaged(start)
+        if tag == _RECORD_TAG:
+            yield Record(_item(data[body:position]), (start, position))
+
+
+def _item(body: bytes) -> Item | BadItem:
+    try:
+        record = _Danmaku.FromString(body)
+    except DecodeError:
+        return BadItem("this record is damaged")
+    return Item(
+        visible_text(record.content.decode(errors="replace"), record.mode),
+        id=record.id_text.decode(errors="replace") or str(record.id),
+        time=record.milliseconds / 1000,
+        mode=record.mode,
+        pool=record.pool,
+        sender=record.sender.decode(errors="replace"),
+    )
+
+
+def _varint(data: bytes, start: int) -> tuple[int, int]:
+    value = 0
+    for count, byte in enumerate(data[start : start + 10]):
+        value |= (byte & 0x7F) << 7 * count
+        if byte < 0x80:
+            return value, start + count + 1
+    raise _damaged(start)
+
+
+def _damaged(position: int) -> BadInputError:
+    return BadInputError(f"not a danmaku segment, or one that is cut off or damaged at byte {position}")
