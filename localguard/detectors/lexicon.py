@@ -1,0 +1,55 @@
+"""The few words and whole lines that need no model. Anything with an innocent use belongs to the model."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import ahocorasick
+
+from localguard.categories import GENTLE
+from localguard.text import Span
+from localguard.verdict import Finding
+
+_ENTRIES = {
+    "abuse": "nmsl 死妈玩意 死妈东西 操你妈 肏你妈 草你妈 艹你妈 婊子养的 狗娘养的 支那猪",
+    "ad": "互粉互 互赞互 互关互 刷单兼职 兼职日结 日结兼职",
+}
+
+_YEAR = r"20[1-3]\d"
+_MONTH = r"(?:0?[1-9]|1[0-2])"
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_DATE = (
+    rf"{_YEAR}[./,\- 年]{_MONTH}[./,\- 月]{_DAY}[日号]?(?:[ ,]?\d\d?:\d\d(?::\d\d)?)?"
+    rf"|{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d"
+)
+_ARRIVAL = "打卡|签到|报到|留名|到此一游|(?:前来)?考古"
+_CHECK_IN = re.compile(
+    rf"(?:(?:{_DATE}),?(?:{_ARRIVAL}|路过|留念)?|(?:{_YEAR}年?,?|[二三四五n\d]刷)?(?:{_ARRIVAL})"
+    r"|第一|前排(?:围观|占座)?|抢?沙发|火钳刘明|火前留名)[!~。.]*"
+)
+# Reads the original text: normalisation drops the space that ends a name.
+_ONLY_MENTIONS = re.compile(r"(?:\s*+[@＠][^\s@＠，。！？,!?\[]{1,30}+)++\s*")
+
+
+def _automaton() -> ahocorasick.Automaton:
+    automaton = ahocorasick.Automaton()
+    for category, words in _ENTRIES.items():
+        for word in words.split():
+            automaton.add_word(word, (category, len(word)))
+    automaton.make_automaton()
+    return automaton
+
+
+_WORDS = _automaton()
+
+
+def detect(texts: Sequence[str]) -> Iterator[tuple[int, Finding]]:
+    """Takes normalised texts, and its spans point into them."""
+    for index, text in enumerate(texts):
+        if _CHECK_IN.fullmatch(text):
+            yield index, Finding("junk", GENTLE, "lexicon", ((0, len(text)),))
+        for last, (category, length) in _WORDS.iter(text):
+            yield index, Finding(category, GENTLE, "lexicon", ((last + 1 - length, last + 1),))
+
+
+def only_mentions(comment: str, words: Span) -> Finding | None:
+    return Finding("junk", GENTLE, "lexicon", (words,)) if _ONLY_MENTIONS.fullmatch(comment, *words) else None

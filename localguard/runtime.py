@@ -1,0 +1,37 @@
+"""Opens ONNX models, and finds the files that ship with the package."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import onnxruntime
+
+_PACKAGE = Path(__file__).resolve().parent
+MODELS = _PACKAGE / "models"
+
+
+def extension_folder() -> Path:
+    """Inside an installed package; beside the package in a checkout."""
+    installed = _PACKAGE / "extension"
+    return installed if installed.is_dir() else _PACKAGE.parent / "extension"
+
+
+def open_session(model: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Video playback comes first: leave it a core where there are more than two, and never spin.
+    cores = os.cpu_count() or 1
+    options.intra_op_num_threads = min(4, cores - (cores > 2))
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Every batch has another shape, so plans kept by shape would only pile up.
+    options.enable_mem_pattern = False
+    # Bytes, because native loaders stumble over Chinese folder names on Windows.
+    return onnxruntime.InferenceSession(model.read_bytes(), options, providers=["CPUExecutionProvider"])
+
+
+def models_fingerprint(models: Path = MODELS) -> str:
+    """Changes with any file that a verdict depends on."""
+    digest = hashlib.sha256()
+    for path in sorted([*models.glob("*/*.onnx"), *models.glob("*/thresholds.json")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

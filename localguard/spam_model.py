@@ -1,0 +1,75 @@
+"""Runs AdaBERT-TextCNN on normalised text, and finds the words behind a score."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from localguard.categories import LEARNED
+from localguard.features import WINDOW, Vocabulary, equal_width_batches
+from localguard.runtime import open_session
+from localguard.text import Span, merge_spans
+
+_BATCH = 96
+_STRIDE = WINDOW - 24
+# Each piece costs one more run of the model.
+_MOST_PIECES = 16
+_SHARE_OF_LARGEST_DROP = 0.4
+_BLANK = "\ufffd"
+
+
+class SpamModel:
+    def __init__(self, folder: Path) -> None:
+        self._vocabulary = Vocabulary.load(folder / "vocabulary.json")
+        self._session = open_session(folder / "model.onnx")
+
+    def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """[texts, categories]. A long text scores as its worst window."""
+        windows, firsts = [], []
+        for text in texts:
+            firsts.append(len(windows))
+            windows += [text] if len(text) <= WINDOW else [text[at : at + WINDOW] for at in _starts(text)]
+        return np.maximum.reduceat(self._run(windows), np.array(firsts, dtype=np.intp))
+
+    def causes(self, questions: Sequence[tuple[str, int]]) -> list[tuple[Span, ...]]:
+        """For each text and category index, the pieces whose blanking lowers that logit most."""
+        trials: list[str] = []
+        plans = []
+        for text, category in questions:
+            offset = self._worst_window(text, category)
+            window = text[offset : offset + WINDOW]
+            count = min(len(window), _MOST_PIECES)
+            pieces = list(pairwise(len(window) * cut // count for cut in range(count + 1)))
+            plans.append((len(trials), offset, pieces, category))
+            trials += [window, *(window[:a] + _BLANK * (b - a) + window[b:] for a, b in pieces)]
+
+        logits = self._run(trials)
+        causes = []
+        for first, offset, pieces, category in plans:
+            drops = logits[first, category] - logits[first + 1 : first + 1 + len(pieces), category]
+            # Where no piece matters by itself, the whole does.
+            least = _SHARE_OF_LARGEST_DROP * drops.max() if drops.max() > 0 else -np.inf
+            marked = (piece for piece, drop in zip(pieces, drops, strict=True) if drop >= least)
+            causes.append(merge_spans((offset + a, offset + b) for a, b in marked))
+        return causes
+
+    def _worst_window(self, text: str, category: int) -> int:
+        if len(text) <= WINDOW:
+            return 0
+        starts = _starts(text)
+        return starts[self._run([text[at : at + WINDOW] for at in starts])[:, category].argmax()]
+
+    def _run(self, windows: Sequence[str]) -> NDArray[np.float32]:
+        logits = np.empty((len(windows), len(LEARNED)), dtype=np.float32)
+        for batch in equal_width_batches(windows, _BATCH):
+            characters = self._vocabulary.encode([windows[index] for index in batch])
+            inputs = {"characters": characters, "ngrams": self._vocabulary.ngrams(characters)}
+            logits[batch] = self._session.run(None, inputs)[0]
+        return logits
+
+
+def _starts(text: str) -> list[int]:
+    # The last window is a full one: a stub of a sentence would look like junk.
+    return [*range(0, len(text) - WINDOW, _STRIDE), len(text) - WINDOW]
