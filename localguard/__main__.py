@@ -1,0 +1,3 @@
+from localguard.cli import main
+
+main(prog_name="localguard")

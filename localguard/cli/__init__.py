@@ -1,0 +1,43 @@
+"""The `localguard` command. Exit status: 0 done, 2 bad input or usage."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from localguard import __version__
+from localguard.cli.daemon import doctor, open_page, serve, token
+from localguard.cli.judging import check, filter_file
+from localguard.errors import LocalGuardError
+
+
+class _Failure(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # A redirected stream on Windows has a legacy encoding, which cannot hold danmaku.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except LocalGuardError as error:
+            raise _Failure(str(error)) from None
+        except OSError as error:
+            raise _Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, commands=[serve, check, filter_file, token, open_page, doctor]
+)
+@click.version_option(__version__, prog_name="localguard")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Hides insults, fights, ads and junk in bilibili's danmaku. With no command, runs the daemon."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)

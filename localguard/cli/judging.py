@@ -1,0 +1,132 @@
+"""The commands that judge files, without a daemon."""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from localguard.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
+from localguard.errors import BadInputError, LocalGuardError
+from localguard.files import write_atomically
+from localguard.formats.reading import file_items, file_records, read_file, read_stream
+from localguard.formats.records import cut
+from localguard.item import BadItem
+from localguard.pipeline import Pipeline
+from localguard.store import Store, data_folder
+from localguard.verdict import Settings, Verdict
+
+# What a terminal would obey, or a reader of lines would split at.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
+    names = [name for value in values for name in re.findall(r"[^\s,，、]+", value.lower())]
+    if values and not (names and set(names) <= DEFAULT_LEVELS.keys()):
+        raise click.BadParameter(f"{','.join(values)!r}: choose from {', '.join(DEFAULT_LEVELS)}.")
+    return names or None
+
+
+def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--protect", multiple=True, metavar="NAME", help="A name to protect. No category uses it yet."
+        ),
+        click.option(
+            "--level", type=click.IntRange(OFF, STRICT), help="1 gentle, 2 balanced, 3 strict; 0 is off."
+        ),
+        click.option(
+            "--only",
+            multiple=True,
+            callback=_categories,
+            metavar="CATEGORY,…",
+            help="Switch exactly these on.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def _settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
+    """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
+    if protect:
+        click.echo("Note: no category uses --protect yet.", err=True)
+    store = Store(data_folder())
+    saved = store.settings()[0].levels if store.path.exists() else DEFAULT_LEVELS
+    switched_on = only or [category for category in saved if saved[category]]
+    return Settings(
+        levels={name: (saved[name] or BALANCED) if level is None else level for name in switched_on}
+    )
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE…")
+@click.option("--json", "as_json", is_flag=True, help="Print one verdict a line, for every item.")
+@_settings_options
+def check(
+    files: Sequence[str], as_json: bool, only: list[str] | None, level: int | None, protect: Sequence[str]
+) -> None:
+    """List what would be hidden in each file.
+
+    A file is danmaku XML, a protobuf segment (.so, .pb), JSON Lines of items (.jsonl), or text with one
+    item a line; - is standard input.
+    """
+    settings, pipeline = _settings(only, level, protect), Pipeline()
+    for name in files:
+        data = read_stream(sys.stdin.buffer, "standard input") if name == "-" else read_file(Path(name))
+        verdicts = pipeline.judge(file_items(data, name), settings)
+        for verdict in verdicts:
+            if as_json:
+                print(_printable(json.dumps(verdict.as_json(), ensure_ascii=False)))
+            elif isinstance(verdict.item, BadItem):
+                click.echo(_printable(f"{name}: {verdict.item.error}"), err=True)
+            elif verdict.hide:
+                categories = ",".join(
+                    finding.category for finding in verdict.findings if settings.hides(finding)
+                )
+                print(_printable(f"{_clock(verdict.item.time)}{categories:<8} {verdict.item.text}"))
+        if not as_json:
+            print(_summary(name, verdicts, settings))
+
+
+@click.command("filter")
+@click.argument("source", metavar="IN", type=click.Path(path_type=Path))
+@click.option(
+    "-o", "--output", required=True, metavar="OUT", type=click.Path(path_type=Path), help="May be IN itself."
+)
+@_settings_options
+def filter_file(
+    source: Path, output: Path, only: list[str] | None, level: int | None, protect: Sequence[str]
+) -> None:
+    """Copy danmaku XML or a segment without the hidden items."""
+    settings, data = _settings(only, level, protect), read_file(source)
+    records = file_records(data, str(source))
+    if records is None:
+        raise BadInputError(f"{source}: filter takes danmaku XML or a protobuf segment (.so, .pb).")
+    verdicts = Pipeline().judge([record.item for record in records], settings)
+    hidden = (record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide)
+    try:
+        write_atomically(output, cut(data, hidden))
+    except OSError as error:
+        raise LocalGuardError(f"Cannot write {output}: {error.strerror}.") from None
+    click.echo(_summary(str(source), verdicts, settings), err=True)
+
+
+def _summary(name: str, verdicts: Sequence[Verdict], settings: Settings) -> str:
+    counts = Counter(
+        finding.category for verdict in verdicts for finding in verdict.findings if settings.hides(finding)
+    )
+    detail = ", ".join(f"{category} {count}" for category, count in counts.most_common())
+    hidden = sum(verdict.hide for verdict in verdicts)
+    return _printable(f"{name}: {hidden} of {len(verdicts)} hidden" + (f" ({detail})" if detail else ""))
+
+
+def _clock(seconds: float | None) -> str:
+    return "" if seconds is None else "{:3}:{:02}  ".format(*divmod(int(max(seconds, 0)), 60))
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)

@@ -1,0 +1,1 @@
+"""The daemon: routes, guards, pairing and the status page."""

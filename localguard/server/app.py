@@ -1,0 +1,37 @@
+"""Puts the daemon's Flask application together."""
+
+from collections.abc import Callable
+
+from flask import Flask
+from flask.json.provider import DefaultJSONProvider
+
+from localguard import __version__
+from localguard.limits import REQUEST_BYTES
+from localguard.pipeline import Pipeline
+from localguard.runtime import models_fingerprint
+from localguard.server.guards import install_guards
+from localguard.server.judging import judging_routes
+from localguard.server.page import page_routes
+from localguard.server.pairing import pairing_routes
+from localguard.server.replies import answer_errors_in_json
+from localguard.store import Store
+from localguard.tokens import Tokens
+
+
+class _InOrder(DefaultJSONProvider):
+    sort_keys = False
+
+
+def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[[], object]) -> Flask:
+    """`show_page` brings the full status page before the viewer, and must not block."""
+    app = Flask(__name__)
+    app.json = _InOrder(app)
+    app.config["MAX_CONTENT_LENGTH"] = REQUEST_BYTES
+    store.note_judge(f"{__version__} {models_fingerprint()}")
+    tokens = Tokens(store)
+    install_guards(app, tokens, port)
+    answer_errors_in_json(app)
+    app.register_blueprint(judging_routes(pipeline, store))
+    app.register_blueprint(pairing_routes(tokens, show_page))
+    app.register_blueprint(page_routes(tokens, port))
+    return app

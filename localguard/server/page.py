@@ -1,0 +1,46 @@
+"""The status page, and the single-use links that unlock all of it."""
+
+import json
+from pathlib import Path
+
+from flask import Blueprint, render_template, request
+from pydantic import BaseModel
+
+from localguard import __version__
+from localguard.runtime import extension_folder
+from localguard.server.replies import Refusal, read_body
+from localguard.tokens import Tokens
+
+
+class _Visit(BaseModel):
+    link: str
+
+
+def page_routes(tokens: Tokens, port: int) -> Blueprint:
+    routes = Blueprint("page", __name__)
+    phrases = json.loads(Path(__file__).with_name("phrases.json").read_bytes())
+
+    @routes.get("/")
+    def status() -> str:
+        preferred = request.accept_languages.best or "zh"
+        language = "zh-CN" if preferred.lower().startswith("zh") else "en"
+        return render_template(
+            "status.html",
+            language=language,
+            say=phrases[language],
+            version=__version__,
+            folder=extension_folder(),
+        )
+
+    @routes.post("/v1/page-link")
+    def link() -> dict[str, str]:
+        return {"url": tokens.page_link(port)}
+
+    @routes.post("/v1/visit")
+    def visit() -> dict[str, str]:
+        # A token rather than a cookie: cookies go to every port of 127.0.0.1.
+        if not tokens.spend_link(read_body(_Visit).link):
+            raise Refusal(403, "link_spent", "This link is used up. `localguard open` makes a new one.")
+        return {"token": tokens.issue("page")}
+
+    return routes

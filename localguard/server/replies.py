@@ -1,0 +1,77 @@
+"""Reading a request's JSON, and answering every failure in JSON."""
+
+import json
+from typing import Any, TypeVar
+
+from flask import Flask, Response, current_app, request
+from pydantic import BaseModel, ValidationError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from localguard.errors import BadInputError, LimitError, StoreError
+from localguard.item import describe
+from localguard.limits import REQUEST_TOO_LARGE
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.code = status, code
+
+
+def read_body(shape: type[Body]) -> Body:
+    # A page can send a form or plain text without asking first, but not JSON.
+    if not request.is_json:
+        raise Refusal(415, "not_json", "Send JSON, with the header Content-Type: application/json.")
+    try:
+        body = json.loads(request.get_data(cache=False))
+    except (ValueError, RecursionError):
+        raise BadInputError("The body is not valid JSON in UTF-8.") from None
+    if not isinstance(body, dict):
+        raise BadInputError("The body must be a JSON object.")
+    return validated(shape, body)
+
+
+def validated(shape: type[Body], fields: dict[str, Any]) -> Body:
+    try:
+        return shape.model_validate(fields)
+    except ValidationError as error:
+        raise BadInputError(describe(error)) from None
+
+
+def error_body(code: str, message: str) -> bytes:
+    return json.dumps({"error": code, "message": message}).encode()
+
+
+def answer_errors_in_json(app: Flask) -> None:
+    app.register_error_handler(Exception, _answer)
+
+
+def _answer(error: Exception) -> Response:
+    match error:
+        case Refusal():
+            status, code, message = error.status, error.code, str(error)
+        case LimitError():
+            status, code, message = 413, "too_large", str(error)
+        case RequestEntityTooLarge():
+            status, code, message = 413, "too_large", REQUEST_TOO_LARGE
+        case BadInputError():
+            status, code, message = 400, "bad_input", str(error)
+        case StoreError():
+            status, code, message = 503, "store_unavailable", str(error)
+        case HTTPException():
+            status, code, message = (
+                error.code or 400,
+                error.name.lower().replace(" ", "_"),
+                error.description or "",
+            )
+        case _:
+            current_app.logger.error("%s failed", request.endpoint, exc_info=error)
+            status, code, message = (
+                500,
+                "internal",
+                "LocalGuard failed. Its window shows why; please report it.",
+            )
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    return Response(error_body(code, message), status, headers, mimetype="application/json")

@@ -1,0 +1,128 @@
+/**
+ * @typedef {{category: string, level: number, spans: [number, number][]}} Finding
+ * @typedef {{text: string, hide: boolean, findings: Finding[]}} Verdict
+ * @typedef {{clients: {id: number, name: string, created: number}[], waiting: {name: string, code: string}[]}} Clients
+ */
+
+const REFRESH_MS = 2000;
+const say = JSON.parse(document.body.dataset.say ?? "{}");
+let drawnClients = "";
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Strings become text nodes, never markup.
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>} The reply, or null if the daemon refused or is not running.
+ */
+async function ask(method, path, body) {
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${sessionStorage.token}` };
+  const reply = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
+  byId("state").textContent = reply ? say.running : say.stopped;
+  byId("state").className = reply ? "badge good" : "badge bad";
+  if (reply?.status === 401) sessionStorage.removeItem("token");
+  byId("locked").hidden = Boolean(sessionStorage.token);
+  byId("unlocked").hidden = !sessionStorage.token;
+  return reply?.ok ? reply.json() : null;
+}
+
+/**
+ * @param {string} label
+ * @param {string} className
+ * @param {Parameters<typeof ask>} request
+ */
+function action(label, className, ...request) {
+  const button = element("button", className, label);
+  button.addEventListener("click", () => ask(...request).then(drawClients));
+  return button;
+}
+
+/** @param {Clients | null} state */
+function drawClients(state) {
+  // Redrawing an unchanged list would take the focus from its buttons.
+  if (!state || JSON.stringify(state) === drawnClients) return;
+  drawnClients = JSON.stringify(state);
+  const waiting = state.waiting.map(({ name, code }) =>
+    element(
+      "li",
+      "",
+      element("strong", "", code),
+      element("span", "quiet", name),
+      action(say.deny, "", "POST", `/v1/waiting/${code}`, { allow: false }),
+      action(say.allow, "primary", "POST", `/v1/waiting/${code}`, { allow: true }),
+    ),
+  );
+  const clients = state.clients.map(({ id, name, created }) =>
+    element(
+      "li",
+      "",
+      element("span", "", name),
+      element("small", "", new Date(created * 1000).toLocaleDateString()),
+      action(say.revoke, "", "DELETE", `/v1/clients/${id}`),
+    ),
+  );
+  byId("pairing").hidden = waiting.length === 0;
+  byId("waiting").replaceChildren(...waiting);
+  byId("clients").replaceChildren(...(clients.length ? clients : [element("li", "quiet", say.nobody)]));
+}
+
+/** @param {Verdict} verdict */
+function drawVerdict({ text, hide, findings }) {
+  const spans = findings.flatMap((finding) => finding.spans);
+  // Spans count code points, as the spread does.
+  const marked = [...text].map((character, index) =>
+    spans.some(([start, end]) => start <= index && index < end) ? element("mark", "", character) : character,
+  );
+  const reasons = findings.map(({ category, level }) => `${say.categories[category]} (${say.levels[level]})`);
+  byId("verdict").replaceChildren(
+    element("p", "", element("span", hide ? "badge bad" : "badge good", hide ? say.hidden : say.shown), ...marked),
+    ...(reasons.length ? [element("p", "quiet", reasons.join(" · "))] : []),
+  );
+}
+
+async function refresh() {
+  if (sessionStorage.token) drawClients(await ask("GET", "/v1/clients"));
+  else await ask("GET", "/v1/health");
+}
+
+async function spendLink() {
+  const link = new URLSearchParams(location.hash.slice(1)).get("link");
+  if (link) {
+    history.replaceState(null, "", "/");
+    const visit = await ask("POST", "/v1/visit", { link });
+    if (visit) sessionStorage.token = visit.token;
+  }
+  await refresh();
+}
+
+byId("try").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { value: text } = /** @type {HTMLInputElement} */ (byId("line"));
+  const reply = await ask("POST", "/v1/check", { items: [{ text }] });
+  if (reply) drawVerdict(reply.verdicts[0]);
+});
+
+for (const button of document.querySelectorAll(".copy")) {
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(button.previousElementSibling?.textContent ?? "");
+    button.textContent = say.copied;
+  });
+}
+
+addEventListener("hashchange", spendLink);
+setInterval(() => document.hidden || refresh(), REFRESH_MS);
+spendLink();
