@@ -1,0 +1,1 @@
+"""Reads, makes and splits training data."""

@@ -1,0 +1,80 @@
+"""A line with what is known of it, and the JSON Lines files that hold such lines."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter, ValidationError
+
+from localguard.categories import LEARNED
+from localguard.errors import BadInputError
+from localguard.formats.lines import read_lines
+from localguard.item import Kind, describe
+from localguard.text import normalise
+
+Floats = NDArray[np.float32]
+UNSURE_TARGET = 0.5
+
+
+@dataclass(frozen=True)
+class Row:
+    text: str
+    labels: tuple[str, ...] = ()
+    unsure: tuple[str, ...] = ()
+    # Categories that nobody looked for in this line.
+    unknown: tuple[str, ...] = ()
+    kind: Kind = "danmaku"
+    sample: str = "random"
+    video: str = ""
+    count: int = 1
+
+    def __post_init__(self) -> None:
+        if strange := {*self.labels, *self.unsure, *self.unknown} - set(LEARNED):
+            raise ValueError(f"{', '.join(sorted(strange))} is not among {', '.join(LEARNED)}")
+
+    @cached_property
+    def normalised(self) -> str:
+        return normalise(self.text, self.kind)
+
+    @property
+    def harmless(self) -> bool:
+        return not (self.labels or self.unsure or self.unknown)
+
+
+_ROW = TypeAdapter(Row)
+
+
+def read_rows(path: Path) -> list[Row]:
+    rows = []
+    with path.open("rb") as file:
+        for number, line in enumerate(read_lines(file, str(path)), 1):
+            try:
+                if line.strip():
+                    rows.append(_ROW.validate_json(line))
+            except ValidationError as error:
+                raise BadInputError(f"{path}, line {number}: {describe(error)}") from None
+    return rows
+
+
+def text_hash(text: str) -> str:
+    """Names a line without repeating it."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def in_share(name: str, share: float) -> bool:
+    """Picks the same `share` of all names on every run, whatever else is in the data."""
+    return int(text_hash(name), 16) / 16**12 < share
+
+
+def targets(rows: Sequence[Row]) -> Floats:
+    """[rows, categories]: 1, 0, `UNSURE_TARGET`, or NaN where unknown."""
+    values = np.zeros((len(rows), len(LEARNED)), dtype=np.float32)
+    for index, row in enumerate(rows):
+        for categories, value in ((row.unknown, np.nan), (row.unsure, UNSURE_TARGET), (row.labels, 1)):
+            for category in categories:
+                values[index, LEARNED.index(category)] = value
+    return values

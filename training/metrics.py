@@ -1,0 +1,61 @@
+"""The measures that every model is scored by."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import average_precision_score
+
+from localguard.categories import LEARNED
+from training.data.rows import Floats, Row, targets
+
+_RESAMPLES = 300
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% bootstrap interval, and the number of lines behind it."""
+
+    value: float
+    low: float
+    high: float
+    lines: int
+
+
+def rate(hits: ArrayLike, weights: ArrayLike | None = None) -> Estimate:
+    hit = np.asarray(hits, dtype=float)
+    weight = np.ones_like(hit) if weights is None else np.asarray(weights, dtype=float)
+    if not len(hit):
+        return Estimate(0, 0, 1, 0)
+    return _bootstrap(lambda counts: float(np.average(hit, weights=weight * counts)), len(hit), len(hit))
+
+
+def average_precision(rows: Sequence[Row], scores: Floats, category: str) -> Estimate:
+    truth, score = judged(rows, scores, category)
+
+    def measure(counts: NDArray[np.int64]) -> float:
+        return average_precision_score(truth, score, sample_weight=counts) if counts[truth].any() else 0.0
+
+    return _bootstrap(measure, len(truth), int(truth.sum()))
+
+
+def average_precisions(rows: Sequence[Row], scores: Floats) -> dict[str, float]:
+    """For each category that `rows` have an example of."""
+    pairs = {category: judged(rows, scores, category) for category in LEARNED}
+    return {name: round(average_precision_score(*pair), 4) for name, pair in pairs.items() if pair[0].any()}
+
+
+def judged(rows: Sequence[Row], scores: Floats, category: str) -> tuple[NDArray[np.bool_], Floats]:
+    """Truth and score, without the lines on which the category is unsure."""
+    column = LEARNED.index(category)
+    truth = targets(rows)[:, column]
+    sure = (truth == 0) | (truth == 1)
+    return truth[sure] == 1, scores[sure, column]
+
+
+def _bootstrap(measure: Callable[[NDArray[np.int64]], float], size: int, lines: int) -> Estimate:
+    rng = np.random.default_rng(0)
+    draws = [measure(np.bincount(rng.integers(size, size=size), minlength=size)) for _ in range(_RESAMPLES)]
+    low, high = np.percentile(draws, (2.5, 97.5))
+    return Estimate(*(round(float(x), 5) for x in (measure(np.ones(size, dtype=np.int64)), low, high)), lines)

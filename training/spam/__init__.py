@@ -1,0 +1,1 @@
+"""AdaBERT-TextCNN, the small model that judges every line."""

@@ -1,0 +1,89 @@
+"""Trains a student on labels, on the teacher's opinion and on the teacher's probes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from localguard.categories import LEARNED
+from localguard.features import WINDOW, Vocabulary, equal_width_batches
+from training.data.rows import Floats
+from training.loop import device_of, fit
+from training.losses import cross_entropy
+from training.spam.lessons import BATCH_LINES, Batch, Lessons
+from training.spam.network import Student
+
+# Where a line has both, its label and the teacher's opinion count equally.
+_LABEL_WEIGHT = 0.5
+_PROBE_WEIGHT = 0.15
+# A batch holds one width, so its statistics are biased. The network finishes on the running ones.
+_FREEZE_NORMS_AT = 0.3
+
+
+def answer_loss(logits: Tensor, batch: Batch) -> Tensor:
+    """Cross-entropy is linear in its target, so this is the weighted sum of the two losses."""
+    labels, soft = batch.labels, batch.soft_labels
+    blend = _LABEL_WEIGHT * labels + (1 - _LABEL_WEIGHT) * soft
+    target = torch.where(labels.isnan(), soft, torch.where(soft.isnan(), labels, blend))
+    return cross_entropy(logits, target).sum() / BATCH_LINES
+
+
+def probe_loss(cell_logits: Sequence[Tensor], batch: Batch) -> Tensor:
+    """AdaBERT's task distillation: each cell imitates its share of the teacher's depth.
+
+    A teacher's probe counts for more on the lines where it is nearer the truth.
+    """
+    cells, layers = len(cell_logits), batch.probe_labels.shape[1]
+    matched = batch.probe_labels[:, [-(-(cell + 1) * layers // cells) - 1 for cell in range(cells)]]
+    truth = torch.where(batch.labels.isnan(), batch.soft_labels, batch.labels)[:, None]
+    trust = (-cross_entropy(matched.nan_to_num(0.5).logit(1e-6), truth)).softmax(1)
+    return (
+        _PROBE_WEIGHT
+        * (trust * cross_entropy(torch.stack(list(cell_logits), 1), matched)).sum()
+        / BATCH_LINES
+    )
+
+
+def student_optimiser(model: nn.Module, *more_groups: dict[str, object]) -> torch.optim.Optimizer:
+    tables = [weight for name, weight in model.named_parameters() if name.startswith("embeddings.")]
+    layers = [weight for name, weight in model.named_parameters() if not name.startswith("embeddings.")]
+    groups = [{"params": layers, "lr": 2e-3, "weight_decay": 0.05}, {"params": tables, "lr": 3e-3}]
+    return torch.optim.AdamW([*groups, *more_groups], weight_decay=0.02, eps=1e-6, fused=True)
+
+
+def train_student(
+    model: nn.Module, lessons: Lessons, epochs: int, checkpoint: Path, share: float = 1
+) -> None:
+    """`model` is a `Student`, or a baseline with the same inputs. An epoch takes `share` of the lessons."""
+    norms = [module for module in model.modules() if isinstance(module, nn.BatchNorm2d)]
+
+    def loss_of(shown: list[tuple[int, str]], progress: float) -> Tensor:
+        for norm in norms:
+            norm.train(progress < _FREEZE_NORMS_AT)
+        batch = lessons.tensors(shown, device_of(model))
+        if not (isinstance(model, Student) and model.cells):
+            return answer_loss(model(batch.characters, batch.ngrams), batch)
+        states = model.states(batch.characters, batch.ngrams)
+        return answer_loss(model.head(states[-1]), batch) + probe_loss(model.probe_logits(states), batch)
+
+    optimiser = student_optimiser(model)
+    fit(
+        model, optimiser, lambda rng: lessons.epoch(rng, share), loss_of, epochs=epochs, checkpoint=checkpoint
+    )
+
+
+@torch.inference_mode()
+def predict(model: nn.Module, vocabulary: Vocabulary, texts: Sequence[str]) -> Floats:
+    """Logits in PyTorch, on each text's first window."""
+    windows = [text[:WINDOW] for text in texts]
+    logits = np.empty((len(texts), len(LEARNED)), dtype=np.float32)
+    for batch in equal_width_batches(windows, BATCH_LINES):
+        characters = vocabulary.encode([windows[index] for index in batch])
+        inputs = (
+            torch.from_numpy(array).to(device_of(model))
+            for array in (characters, vocabulary.ngrams(characters))
+        )
+        logits[batch] = model(*inputs).cpu().numpy()
+    return logits

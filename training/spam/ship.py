@@ -1,0 +1,41 @@
+"""Turns a trained student into the folder that the daemon loads."""
+
+import copy
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from localguard.features import WINDOW, Vocabulary, equal_width_batches
+from localguard.spam_model import SpamModel
+from training.data.rows import Row
+from training.export import Inputs, export_float, quantize
+from training.spam.network import Embeddings, PlainEmbeddings, Student
+from training.thresholds import fit_thresholds
+
+_CALIBRATION_LINES = 3000
+
+
+def ship(
+    student: Student, vocabulary: Vocabulary, rows: Sequence[Row], held_out: Sequence[Row], folder: Path
+) -> None:
+    """Activation ranges come from `rows`, thresholds from `held_out`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    exported = copy.deepcopy(student).cpu().eval()
+    assert isinstance(exported.embeddings, Embeddings | PlainEmbeddings)
+    exported.embeddings = exported.embeddings.folded()
+    sample = random.Random(0).sample(rows, min(len(rows), _CALIBRATION_LINES))
+    batches = list(_inputs(vocabulary, [row.normalised[:WINDOW] for row in sample]))
+
+    unquantized = folder / "float.onnx"
+    export_float(exported, batches[0], unquantized)
+    quantize(unquantized, folder / "model.onnx", batches, keep_float="/embeddings/")
+    unquantized.unlink()
+    vocabulary.save(folder / "vocabulary.json")
+    thresholds = fit_thresholds(held_out, SpamModel(folder).logits([row.normalised for row in held_out]))
+    (folder / "thresholds.json").write_text(thresholds.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def _inputs(vocabulary: Vocabulary, texts: Sequence[str]) -> Iterator[Inputs]:
+    for batch in equal_width_batches(texts, 64):
+        characters = vocabulary.encode([texts[index] for index in batch])
+        yield {"characters": characters, "ngrams": vocabulary.ngrams(characters)}

@@ -1,0 +1,125 @@
+"""Fine-tunes BERT on the six categories, with a probe on every layer for the student's cells to learn from."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel, AutoTokenizer
+
+from localguard.categories import LEARNED
+from training.data.rows import Row, targets
+from training.loop import device_of, fit
+from training.losses import cross_entropy
+from training.spam.recipe import Recipe
+
+MAX_TOKENS = 48
+_BATCH_TOKENS = 640
+# The chance that an epoch takes a line: unwanted, unsure, harmless. Easy harmless lines teach little.
+_CHANCES = {
+    "written": (0.4, 0, 0.25),
+    "generated": (0.25, 0, 0.15),
+    "chineseharm": (0.12, 0.02, 0),
+    "cold": (0, 0.01, 0.005),
+    "swsr": (0, 0.01, 0.005),
+}
+_REAL_CHANCES = (1.0, 0.1, 0.04)
+_HARD_LINES_CHANCE = 0.6
+
+
+class Teacher(nn.Module):
+    def __init__(self, pretrained: str, layers: int) -> None:
+        super().__init__()
+        self.tokenizer = AutoTokenizer.from_pretrained(pretrained)
+        self.encoder = AutoModel.from_pretrained(
+            pretrained, num_hidden_layers=layers, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        )
+        # The last probe is the classifier itself.
+        self.probes = nn.ModuleList(
+            nn.Linear(self.encoder.config.hidden_size, len(LEARNED)) for _ in range(layers)
+        )
+        for probe in self.probes:
+            nn.init.constant_(probe.get_parameter("bias"), -2.5)
+
+    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        """Logits: [lines, layers, categories]."""
+        *lower, top = self.encoder(tokens, attention_mask=mask, output_hidden_states=True).hidden_states[1:]
+        weights = (mask / mask.sum(1, keepdim=True)).unsqueeze(-1)
+        pooled = [(state * weights).sum(1) for state in (*(state.detach() for state in lower), top)]
+        return torch.stack([probe(state) for probe, state in zip(self.probes, pooled, strict=True)], dim=1)
+
+    def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
+        return self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
+
+
+class _ConvolvedLinear(nn.Linear):
+    """The same sums through oneDNN, which on AMD processors is half again as fast as MKL."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        image = input.reshape(1, 1, -1, self.in_features).permute(0, 3, 1, 2)
+        output = functional.conv2d(image, self.weight[:, :, None, None], self.bias)
+        return output.permute(0, 2, 3, 1).reshape(*input.shape[:-1], self.out_features)
+
+
+def token_batches(tokens: Sequence[Sequence[int]], indices: Sequence[int], budget: int) -> list[list[int]]:
+    """Groups lines of like length, up to `budget` tokens and 64 lines."""
+    batches: list[list[int]] = []
+    for index in sorted(indices, key=lambda index: len(tokens[index])):
+        if not batches or len(batches[-1]) >= min(64, budget // len(tokens[index])):
+            batches.append([])
+        batches[-1].append(index)
+    return batches
+
+
+def pad(tokens: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+    padded = nn.utils.rnn.pad_sequence([torch.tensor(line) for line in tokens], batch_first=True)
+    return padded, (padded != 0).long()
+
+
+def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, checkpoint: Path) -> Teacher:
+    """`hard` marks the lines that a linear model finds suspicious."""
+    torch.manual_seed(0)
+    teacher = Teacher(recipe.teacher, recipe.teacher_layers)
+    for frozen in (teacher.encoder.embeddings, teacher.encoder.encoder.layer[: recipe.teacher_layers // 4]):
+        frozen.requires_grad_(False)
+    tokens = teacher.tokenise([row.normalised for row in rows])
+    truth = torch.from_numpy(targets(rows))
+    chances = [
+        _chance(row, is_hard, len(line)) for row, is_hard, line in zip(rows, hard, tokens, strict=True)
+    ]
+
+    def epoch_batches(rng: random.Random) -> list[list[int]]:
+        taken = [index for index, chance in enumerate(chances) if rng.random() < chance]
+        rng.shuffle(taken)
+        batches = token_batches(tokens, taken, _BATCH_TOKENS)
+        rng.shuffle(batches)
+        return batches
+
+    def loss_of(batch: list[int], _progress: float) -> Tensor:
+        device = device_of(teacher)
+        logits = teacher(*(part.to(device) for part in pad([tokens[index] for index in batch])))
+        return cross_entropy(logits, truth[batch, None].to(device)).sum() / 40
+
+    groups = [
+        {"params": [weight for weight in teacher.encoder.parameters() if weight.requires_grad], "lr": 7e-5},
+        {"params": teacher.probes.parameters(), "lr": 5e-4},
+    ]
+    linears = [module for module in teacher.encoder.modules() if type(module) is nn.Linear]
+    for linear in linears:
+        linear.__class__ = _ConvolvedLinear
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    fit(teacher, optimiser, epoch_batches, loss_of, epochs=recipe.teacher_epochs, checkpoint=checkpoint)
+    for linear in linears:
+        linear.__class__ = nn.Linear
+    return teacher
+
+
+def _chance(row: Row, is_hard: bool, length: int) -> float:
+    unwanted, unsure, harmless = _CHANCES.get(row.sample, _REAL_CHANCES)
+    if row.labels:
+        return unwanted
+    if row.harmless and is_hard and row.sample not in _CHANCES:
+        return _HARD_LINES_CHANCE * min(1, 24 / length)
+    return (unsure if row.unsure or "abuse" in row.unknown else harmless) * min(1, 24 / length)
