@@ -8,7 +8,6 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
-      "max-len": ["error", { code: 110 }],
       "no-var": "error",
       "prefer-const": "error",
       "no-restricted-properties": [
@@ -20,6 +19,7 @@ export default [
       ],
     },
   },
+  { files: ["extension/**/*.js", "tests/**/*.js"], rules: { "max-len": ["error", { code: 110 }] } },
   // tsc resolves the names that content scripts share through their global scope.
   { files: ["extension/**"], rules: { "no-undef": "off" } },
   {

@@ -31,7 +31,7 @@ function reportOn(video) {
       else if (wanted) report.removable += 1;
     }
   }
-  for (const text of video.pushed) {
+  for (const text of videos.pushedIn(video)) {
     const reason = reasonToHide(knownTexts.get(text) ?? []);
     if (reason) count(reason);
   }

@@ -66,17 +66,33 @@ const videos = new (class {
   /** @param {string[]} texts Have findings, and are on screen now. */
   noteShown(texts) {
     const replies = [...this.#byStream.values()].flatMap((video) => [...video.replies.values()]);
-    const pushed = texts.filter((text) => !replies.some((reply) => this.#delivered(reply, text)));
+    const pushed = this.#notFrom(replies, texts);
     const video = pushed.length > 0 ? this.current() : null;
     for (const text of pushed) {
       if (video && video.pushed.size < this.#MAX_PUSHED) video.pushed.add(text);
     }
   }
 
+  /**
+   * A reply that was judged after a text was shown may turn out to be where it came from.
+   * @param {Video} video
+   */
+  pushedIn({ pushed, replies }) {
+    return this.#notFrom([...replies.values()], [...pushed]);
+  }
+
   forgetCurrent() {
     const video = this.current();
     video?.replies.clear();
     video?.pushed.clear();
+  }
+
+  /**
+   * @param {Reply[]} replies
+   * @param {string[]} texts
+   */
+  #notFrom(replies, texts) {
+    return texts.filter((text) => !replies.some((reply) => this.#delivered(reply, text)));
   }
 
   /**

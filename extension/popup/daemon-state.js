@@ -26,7 +26,7 @@ export function showDaemonState(status) {
   if (settings) return;
 
   setText(find("#trouble-title", HTMLElement), say(`title_${state}`, `${port}`));
-  setText(find("#trouble-advice", HTMLElement), say(`advice_${state}`));
+  setText(find("#trouble-advice", HTMLElement), say(`advice_${state}`, `${port}`));
   setText(find("#trouble-detail", HTMLElement), commandFor(status) ?? detail);
   find("#pair", HTMLElement).hidden = state !== "denied" && state !== "expired";
 }

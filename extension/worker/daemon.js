@@ -30,7 +30,9 @@ export function disconnect() {
 async function open(rejectedToken) {
   const port = await getPort();
   await checkHealth(port);
-  return { port, token: await tokenFor(port, rejectedToken) };
+  // Attempts overlap after a disconnect, and a second pairing request would void the first one's code.
+  const token = await navigator.locks.request("pairing", () => tokenFor(port, rejectedToken));
+  return { port, token };
 }
 
 /** @param {string} [rejectedToken] */
