@@ -1,0 +1,102 @@
+"""Chromium with the extension loaded, cut off from every address but the given loopback ports."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import BrowserContext, JSHandle, Page, Playwright
+
+from tests.browser.daemon import PATIENCE_SECONDS, ROOT
+
+EXTENSION = ROOT / "extension"
+PINNED_ID = "jdijmdlpcdppkbbjflpefpfackkfdphk"
+
+
+class Chromium:
+    def __init__(self, context: BrowserContext) -> None:
+        self.context = context
+        worker = next(iter(context.service_workers), None) or context.wait_for_event("serviceworker")
+        self.extension_id = worker.url.split("/")[2]
+        # A page with the extension's rights that, unlike the popup, asks the daemon nothing.
+        self._inside = context.new_page()
+        self._inside.goto(self.url("manifest.json"))
+
+    def url(self, path: str) -> str:
+        return f"chrome-extension://{self.extension_id}/{path}"
+
+    def use_port(self, port: int) -> None:
+        self._inside.evaluate("port => chrome.storage.local.set({ port })", port)
+        self.stop_worker()
+
+    def token(self, port: int) -> str | None:
+        return (
+            self._inside.evaluate("() => chrome.storage.local.get()").get(f"pairing:{port}", {}).get("token")
+        )
+
+    def store(self, values: dict[str, Any]) -> None:
+        self._inside.evaluate("values => chrome.storage.local.set(values)", values)
+
+    def stop_worker(self) -> None:
+        """As the browser does after 30 idle seconds. The next message starts it afresh."""
+        session = self.context.new_cdp_session(self._inside)
+        session.send("ServiceWorker.enable")
+        session.send("ServiceWorker.stopAllWorkers")
+        session.detach()
+
+    def open_popup(self, over: Page | None = None) -> Page:
+        """The popup as a tab, where Playwright can drive it, told that `over` is the active one."""
+        popup = self.context.new_page()
+        if over:
+            over.bring_to_front()
+            tabs = self._inside.evaluate("() => chrome.tabs.query({ active: true })")
+            popup.add_init_script(f"chrome.tabs.query = async () => {json.dumps(tabs)}")
+            popup.bring_to_front()
+        popup.goto(self.url("popup/popup.html"))
+        return popup
+
+    def open_toolbar_popup(self, over: Page) -> JSHandle:
+        """The window of the real popup, once it shows counts."""
+        over.bring_to_front()
+        self._inside.evaluate("() => chrome.action.openPopup()")
+        return self._inside.wait_for_function(
+            """() => chrome.extension.getViews({ type: 'popup' })
+                .find((view) => view.document.querySelector('#counts')?.checkVisibility())""",
+            polling=50,
+        )
+
+    def close_pages(self) -> None:
+        for page in self.context.pages:
+            if page != self._inside:
+                page.close()
+
+
+@contextmanager
+def launch(playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION) -> Iterator[Chromium]:
+    """The extension is pointed at the first of `ports`. Its default port is out of reach."""
+    reachable = [f"MAP 127.0.0.1:{port} 127.0.0.1:{port}" for port in ports]
+    installed = shutil.which("chromium") or shutil.which("chromium-browser")
+    context = playwright.chromium.launch_persistent_context(
+        "",
+        executable_path=installed,
+        # Playwright's default, the headless shell, cannot load extensions.
+        channel=None if installed else "chromium",
+        env={**os.environ, "LANGUAGE": "en_US"},
+        ignore_default_args=["--disable-extensions"],
+        args=[
+            f"--load-extension={extension}",
+            f"--host-resolver-rules={', '.join([*reachable, 'MAP * ~NOTFOUND'])}",
+            "--no-proxy-server",
+            "--lang=en-US",
+        ],
+    )
+    try:
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        chromium = Chromium(context)
+        chromium.use_port(ports[0])
+        yield chromium
+    finally:
+        context.close()

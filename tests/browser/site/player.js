@@ -1,0 +1,117 @@
+// A stand-in for the site's player. It asks for segments and recycles nodes as the real one does,
+// but its clock moves only on `seek`, so that a test decides what is on screen.
+/* global decodeSegment */
+"use strict";
+
+const SEGMENT_SECONDS = 360;
+const SECONDS_ON_SCREEN = 6;
+const ROWS = 16;
+const SHOWN = "bili-danmaku-x-show";
+
+class Player {
+  loading = 0;
+  danmaku = [];
+  #requested = new Set();
+  #time = 0;
+
+  constructor(root, cid) {
+    this.root = root;
+    this.open(cid);
+  }
+
+  getManifest() {
+    return { aid: 170001, cid: this.cid, p: 1 };
+  }
+
+  /** Builds new layers, as the site does when it changes video. */
+  open(cid, time = 0) {
+    this.cid = cid;
+    this.danmaku = [];
+    this.#requested = new Set();
+    const container = Object.assign(document.createElement("div"), { className: "bpx-player-container" });
+    this.layer = Object.assign(document.createElement("div"), { className: "bpx-player-row-dm-wrap" });
+    container.append(this.layer);
+    this.root.replaceChildren(container);
+    this.seek(time);
+  }
+
+  reload() {
+    this.open(this.cid, this.#time);
+  }
+
+  seek(seconds) {
+    this.#time = seconds;
+    const index = Math.floor(seconds / SEGMENT_SECONDS) + 1;
+    if (!this.#requested.has(index)) {
+      this.#requested.add(index);
+      const ranges = index === 1 ? ["&pull_mode=1&ps=0&pe=120000", "&pull_mode=1&ps=120000&pe=360000"] : [""];
+      for (const range of ranges) this.#request(`segment_index=${index}${range}`);
+    }
+    this.#draw();
+  }
+
+  /** Puts a line on the first free node. A liked line has an icon and a badge beside its text. */
+  show({ text, liked = false }) {
+    const row = this.layer.querySelectorAll(`.${SHOWN}`).length;
+    const node =
+      this.layer.querySelector(`.bili-danmaku-x-dm:not(.${SHOWN})`) ??
+      this.layer.appendChild(document.createElement("div"));
+    const part = (className, textContent) =>
+      Object.assign(document.createElement("span"), { className, textContent });
+
+    node.className = `bili-danmaku-x-dm ${SHOWN}`;
+    node.style.cssText = `top: ${(row % ROWS) * 32}px; left: ${(row * 137) % 700}px`;
+    if (liked) {
+      node.replaceChildren(
+        part("bili-danmaku-x-high-icon", "99"),
+        part("bili-danmaku-x-high-text", text),
+        part("bili-danmaku-x-up-tip", "UP主觉得很赞"),
+      );
+    } else if (node.firstChild instanceof Text) node.firstChild.data = text;
+    else node.textContent = text;
+    return node;
+  }
+
+  /** Frees every node, leaving its text in place. */
+  clear() {
+    for (const node of this.layer.children) node.classList.remove(SHOWN);
+  }
+
+  #draw() {
+    this.clear();
+    const due = ({ time, mode }) => mode < 7 && time <= this.#time && time > this.#time - SECONDS_ON_SCREEN;
+    for (const line of this.danmaku.filter(due).slice(0, 4 * ROWS)) this.show(line);
+  }
+
+  #request(query) {
+    const { danmaku } = this;
+    const xhr = new XMLHttpRequest();
+    const video = `type=1&oid=${this.cid}&pid=170001`;
+    xhr.open("GET", `//api.bilibili.com/x/v2/dm/wbi/web/seg.so?${video}&${query}&w_rid=0&wts=0`);
+    xhr.responseType = "arraybuffer";
+    xhr.withCredentials = true;
+    xhr.addEventListener("loadend", () => {
+      const arrived = xhr.status === 200 ? decodeSegment(xhr.response) : [];
+      for (const line of arrived) danmaku.push(line);
+      if (arrived.length > 0 && danmaku === this.danmaku) this.#draw();
+      this.loading -= 1;
+    });
+    this.loading += 1;
+    xhr.send();
+  }
+}
+
+window.player = new Player(document.querySelector("#main"), Number(/\d+/.exec(location.pathname)[0]));
+
+window.navigateTo = (cid) => {
+  history.pushState(null, "", `/video/av${cid}`);
+  window.player.open(cid);
+};
+
+window.hoverOver = (cid) => {
+  window.preview = new Player(document.querySelector("#preview"), cid);
+};
+
+// The real socket's framing is not known, and the extension does not read it.
+new WebSocket("wss://broadcast.chat.bilibili.com:7826/sub?platform=web").onmessage = ({ data }) =>
+  window.player.show(JSON.parse(data));

@@ -1,0 +1,165 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import EXTENSION
+from tests.browser.daemon import wait_for
+from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
+from tests.browser.replica import Line, Video
+
+
+def row(popup, category):
+    return popup.locator(f"[data-category={category}]")
+
+
+def reload_player(popup):
+    popup.get_by_role("button", name="Reload player").click()
+    expect(popup.locator("#notice")).to_be_hidden()
+
+
+def test_it_shows_the_daemons_categories_and_levels(chromium, daemon):
+    levels = daemon.settings()["levels"]
+    popup = chromium.open_popup()
+
+    expect(popup.locator("#state")).to_have_text("Filtering")
+    expect(popup.locator("#no-video")).to_be_visible()
+    expect(popup.locator("[data-category]")).to_have_count(len(levels))
+    for category, level in levels.items():
+        expect(row(popup, category).get_by_role("switch")).to_be_checked(checked=level > 0)
+        expect(row(popup, category).get_by_role("radio", checked=True)).to_have_count(int(level > 0))
+        expect(row(popup, category).locator(".hint")).not_to_be_empty()
+
+
+def test_from_the_toolbar_it_reports_on_the_tab_beneath(site, chromium):
+    site.watch(Video(*MIXED))
+    popup = chromium.open_toolbar_popup(over=site.page)
+    assert popup.evaluate("(view) => view.document.querySelector('#hidden-count').textContent") == "6"
+    popup.evaluate("(view) => view.close()")
+
+
+def test_both_languages_have_every_message():
+    english, chinese = (
+        json.loads((EXTENSION / "_locales" / locale / "messages.json").read_text("utf-8"))
+        for locale in ("en", "zh_CN")
+    )
+    assert english.keys() == chinese.keys()
+    for name in english:
+        assert ("$1" in english[name]["message"]) == ("$1" in chinese[name]["message"]), name
+
+
+def test_a_level_is_kept_by_the_daemon_and_survives_its_switch(chromium, daemon):
+    ads = row(chromium.open_popup(), "ad")
+    for step, level in [
+        (ads.get_by_role("radio", name="Strict").check, 3),
+        (ads.get_by_role("switch").uncheck, 0),
+        (ads.get_by_role("switch").check, 3),
+        (ads.get_by_role("radio", name="Balanced").check, 2),
+    ]:
+        step()
+        wait_for(lambda level=level: daemon.settings()["levels"]["ad"] == level, f"level {level}")
+        expect(ads.locator(":checked[type=radio]")).to_have_count(int(level > 0))
+
+
+def test_counts_follow_the_video_in_the_player(site, chromium):
+    site.watch(Video("nmsl", "泪目", "前排", Line("2023.5.1打卡", time=200)))
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#hidden-count")).to_have_text("3")
+    expect(popup.locator("#total-count")).to_have_text("4 loaded")
+    expect(row(popup, "abuse").locator(".count")).to_have_text("1")
+    expect(row(popup, "junk").locator(".count")).to_have_text("2")
+    expect(popup.locator("#notice")).to_be_hidden()
+
+    for _ in range(10):
+        site.page.evaluate("hoverOver", site.host(Video(*MIXED)).cid)
+        assert site.loaded("preview") == HARMLESS
+    site.push("up主是傻逼")
+    expect(popup.locator("#hidden-count")).to_have_text("4")
+    expect(popup.locator("#total-count")).to_have_text("4 loaded")
+
+    site.page.evaluate("navigateTo", site.host(Video("前排", "泪目")).cid)
+    expect(popup.locator("#total-count")).to_have_text("2 loaded")
+    expect(popup.locator("#hidden-count")).to_have_text("1")
+
+
+def test_a_switch_turned_on_acts_at_once_and_off_again_needs_no_reload(site, chromium, daemon):
+    daemon.call("PATCH", "/v1/settings", {"levels": {"junk": 0}})
+    site.watch(Video("泪目", *JUNK))
+    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
+    popup = chromium.open_popup(over=site.page)
+    site.requests.clear()
+
+    row(popup, "junk").get_by_role("switch").check()
+    expect(site.on_screen()).to_have_text(["泪目"])
+    expect(popup.locator("#hidden-count")).to_have_text("2")
+
+    row(popup, "junk").get_by_role("switch").uncheck()
+    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
+    expect(popup.locator("#hidden-count")).to_have_text("0")
+    expect(popup.locator("#notice")).to_be_hidden()
+    assert site.requests == []
+
+
+def test_a_switch_turned_off_brings_cut_lines_back_with_one_click(site, chromium):
+    site.watch(Video("泪目", "nmsl", *JUNK))
+    popup = chromium.open_popup(over=site.page)
+
+    row(popup, "junk").get_by_role("switch").uncheck()
+    expect(popup.locator("#notice")).to_contain_text("brings 2 of them back")
+    assert popup.locator("body").bounding_box()["height"] <= 600, "taller than a popup may be"
+    reload_player(popup)
+    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
+    expect(popup.locator("#hidden-count")).to_have_text("1")
+
+
+def test_the_master_switch_pauses_and_resumes_everything(site, chromium):
+    site.watch(Video(*MIXED))
+    pushed = site.push(INSULTS[0])
+    popup = chromium.open_popup(over=site.page)
+    master = popup.get_by_role("switch", name="Filter danmaku")
+
+    master.uncheck()
+    expect(popup.locator("#state")).to_have_text("Paused")
+    expect(pushed).to_be_visible()
+    reload_player(popup)
+    expect(site.on_screen()).to_have_text(MIXED)
+
+    master.check()
+    expect(site.on_screen()).to_have_text(HARMLESS)
+
+
+def test_a_category_that_text_cannot_show_takes_one_click_to_turn_on(site, chromium, daemon):
+    daemon.call("PATCH", "/v1/settings", {"levels": {"flood": 0}})
+    site.watch(Video(*(Line("泪目", time=second, sender="ab12") for second in range(8))))
+    assert len(site.loaded()) == 8
+    popup = chromium.open_popup(over=site.page)
+
+    row(popup, "flood").get_by_role("radio", name="Balanced").check()
+    expect(popup.locator("#notice")).to_contain_text("hides 6 more")
+    reload_player(popup)
+    expect(row(popup, "flood").locator(".count")).to_have_text("6")
+    assert len(site.loaded()) == 2
+
+
+def test_settings_changed_elsewhere_reach_an_open_page(site, daemon):
+    site.watch(Video())
+    junk = site.push("前排")
+    expect(site.push("泪目")).to_be_visible()
+    expect(junk).to_be_hidden()
+
+    daemon.call("PATCH", "/v1/settings", {"levels": {"junk": 0}})
+    site.push("哈哈哈哈")
+    expect(junk).to_be_visible()
+
+
+def test_the_port_can_be_changed(chromium, daemon, elsewhere):
+    popup = chromium.open_popup()
+    expect(popup.locator("#state")).to_have_text("Not running")
+    expect(popup.get_by_label("Port")).to_have_value(str(elsewhere))
+
+    popup.get_by_label("Port").fill(str(daemon.port))
+    popup.get_by_role("button", name="Save").click()
+    expect(popup.locator("#state")).to_have_text("Filtering")
+
+    popup.close()
+    chromium.stop_worker()
+    expect(chromium.open_popup().get_by_label("Port")).to_have_value(str(daemon.port))

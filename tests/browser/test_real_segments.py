@@ -1,0 +1,51 @@
+import hashlib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.replica import Video
+
+LOAD_DIGEST = """async (url) => {
+    const digest = await crypto.subtle.digest('SHA-256', (await probe.load(url)).response);
+    return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+}"""
+
+
+@pytest.fixture
+def segments(data_dir):
+    return data_dir / "bilibili" / "segments"
+
+
+def without(data, ranges):
+    edges = [0, *(edge for span in ranges for edge in span), len(data)]
+    return b"".join(data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def test_the_busiest_segment_plays(site, chromium, daemon, segments):
+    data = (segments / "527533-0.pb").read_bytes()
+    verdicts = daemon.call("POST", "/v1/segment", data)["verdicts"]
+    hidden = sum(verdict["hide"] for verdict in verdicts)
+    assert hidden > 0
+
+    # The player asks for the first segment in two pieces, and for later ones whole.
+    site.watch(Video(segments={2: data}))
+    site.page.evaluate("player.seek(360)")
+    assert len(site.loaded()) == 17_294 - hidden
+
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#total-count")).to_have_text("17,294 loaded")
+    expect(popup.locator("#hidden-count")).to_have_text(f"{hidden:,}")
+
+    site.page.evaluate("player.seek(60)")
+    expect(site.on_screen().first).to_be_visible()
+    expect(site.page.locator(".bili-danmaku-x-show:not(:visible)")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "name", ["527536-0.pb", "31973115923-0.pb", "xmcp_seg.pb", "bpi-rs_web-history-seg.pb"]
+)
+def test_the_page_gets_every_byte_that_the_daemon_kept(site, daemon, segments, name):
+    data = (segments / name).read_bytes()
+    kept = without(data, daemon.call("POST", "/v1/segment", data)["remove"])
+    video = site.watch(Video(segments={2: data}))
+    assert site.page.evaluate(LOAD_DIGEST, video.url(2)) == hashlib.sha256(kept).hexdigest()
