@@ -54,11 +54,13 @@ def _findings(
     covers: dict[Sighting | None, int] = {}
     for words in {reading.words for reading in readings}:
         alike = stream.saying(words)
+        # Most words are said once, by one person.
+        if len(alike) == 1 and alike[0].people == 1:
+            continue
         if crowd.is_ritual(alike):
             rituals.add(words)
-        if len(alike) > 1:
-            floods.update(flood.levels(alike))
-            covers.update(cover.chant_levels(alike))
+        floods.update(flood.levels(alike))
+        covers.update(cover.chant_levels(alike))
     if any(sighting and sighting.is_pinned for sighting in sightings):
         covers.update(cover.pinned_levels(stream.pinned()))
 

@@ -16,13 +16,17 @@ def extension_folder() -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / "extension"
 
 
+def worker_count() -> int:
+    """Video playback comes first, so it keeps a core where there are more than two."""
+    cores = os.cpu_count() or 1
+    return min(4, cores - (cores > 2))
+
+
 def open_session(model: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # Video playback comes first: leave it a core where there are more than two, and never spin.
-    cores = os.cpu_count() or 1
-    options.intra_op_num_threads = min(4, cores - (cores > 2))
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Batches are too small to share between threads; callers run several at once instead.
+    options.intra_op_num_threads = 1
     # Every batch has another shape, so plans kept by shape would only pile up.
     options.enable_mem_pattern = False
     # Bytes, because native loaders stumble over Chinese folder names on Windows.

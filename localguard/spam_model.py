@@ -1,6 +1,7 @@
 """Runs AdaBERT-TextCNN on normalised text, and finds the words behind a score."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,13 +10,13 @@ from numpy.typing import NDArray
 
 from localguard.categories import LEARNED
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.runtime import open_session
+from localguard.runtime import open_session, worker_count
 from localguard.text import Span, merge_spans
 
 _BATCH = 96
 _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
-_MOST_PIECES = 16
+_MOST_PIECES = 12
 _SHARE_OF_LARGEST_DROP = 0.4
 _BLANK = "\ufffd"
 
@@ -24,10 +25,12 @@ class SpamModel:
     def __init__(self, folder: Path) -> None:
         self._vocabulary = Vocabulary.load(folder / "vocabulary.json")
         self._session = open_session(folder / "model.onnx")
+        self._workers = ThreadPoolExecutor(worker_count())
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, categories]. A long text scores as its worst window."""
-        windows, firsts = [], []
+        windows: list[str] = []
+        firsts = []
         for text in texts:
             firsts.append(len(windows))
             windows += [text] if len(text) <= WINDOW else [text[at : at + WINDOW] for at in _starts(text)]
@@ -63,10 +66,15 @@ class SpamModel:
 
     def _run(self, windows: Sequence[str]) -> NDArray[np.float32]:
         logits = np.empty((len(windows), len(LEARNED)), dtype=np.float32)
-        for batch in equal_width_batches(windows, _BATCH):
+
+        def judge(batch: list[int]) -> None:
             characters = self._vocabulary.encode([windows[index] for index in batch])
             inputs = {"characters": characters, "ngrams": self._vocabulary.ngrams(characters)}
             logits[batch] = self._session.run(None, inputs)[0]
+
+        # A few live lines do not queue behind another tab's segment.
+        each = map if len(windows) <= _BATCH else self._workers.map
+        list(each(judge, equal_width_batches(windows, _BATCH)))
         return logits
 
 

@@ -53,7 +53,7 @@ class Stream:
         return len(self._sightings)
 
     def see(self, item: Item, normalised: str, words: str, now: float | None) -> Sighting | None:
-        """Remembers a line, unless it says nothing of other lines. `now` times a live line that has no time."""
+        """Remembers a line, if it says anything of others. `now` times a live line without a time."""
         if item.kind == "comment" or item.is_craft:
             return None
         time = now if item.time is None and item.kind == "live" else item.time

@@ -34,7 +34,7 @@ class Verdict:
     scores: Mapping[str, float] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
-        fields = {
+        fields: dict[str, Any] = {
             "id": self.item.id,
             "text": self.item.text,
             "hide": self.hide,

@@ -1,4 +1,4 @@
-"""The player's protobuf replies. Only the outer message is walked by hand, to learn where each record lies."""
+"""The player's protobuf replies. The outer message is walked by hand, to learn where each record lies."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -72,6 +72,8 @@ def _item(body: bytes) -> Item | BadItem:
 
 
 def _varint(data: bytes, start: int) -> tuple[int, int]:
+    if start < len(data) and data[start] < 0x80:
+        return data[start], start + 1
     value = 0
     for count, byte in enumerate(data[start : start + 10]):
         value |= (byte & 0x7F) << 7 * count

@@ -23,7 +23,9 @@ _RECORD = re.compile(
         (?: " (?: [^"<]++ | <(?!/d>|d\s) )*+ " | ' (?: [^'<]++ | <(?!/d>|d\s) )*+ ' | [^\s<>]*+ ) )*+ )
     (?: \s*+ /> |
         (?P<opened> [^<>]*+ > )?
-        (?P<body> (?: [^<]++ | <!\[CDATA\[ (?:(?!<!\[CDATA\[).)*? \]\]> | <(?! /d\s*+> | d\s++[\w:-]++\s*+= ) )*+ )
+        (?P<body> (?: [^<]++
+                    | <!\[CDATA\[ (?:(?!<!\[CDATA\[).)*? \]\]>
+                    | <(?! /d\s*+> | d\s++[\w:-]++\s*+= ) )*+ )
         (?P<closed> </d\s*+> )? )
     """,
     re.VERBOSE | re.DOTALL,
@@ -64,7 +66,7 @@ def read_xml(data: bytes) -> Iterator[Record]:
             # With no closing tag, the text ends where other markup begins.
             body = _MARKUP.split(body, maxsplit=1)[0].rstrip()
             position = match.start("body") + len(body)
-            if not (body or match["opened"]):
+            if not (match["opened"] or (body and match["attributes"])):
                 continue
         yield Record(_item(match["attributes"], body), (match.start(), position))
 
