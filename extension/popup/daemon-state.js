@@ -33,7 +33,7 @@ export function showDaemonState(status) {
 
 /** @param {Status} status */
 function commandFor({ state, port }) {
-  if (state === "stopped") return `localguard serve --port ${port}`;
-  if (state === "foreign") return `localguard serve --port ${port < 65535 ? port + 1 : port - 1}`;
+  if (state === "stopped") return `python3 start.py serve --port ${port}`;
+  if (state === "foreign") return `python3 start.py serve --port ${port < 65535 ? port + 1 : port - 1}`;
   return null;
 }
