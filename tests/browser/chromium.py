@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, JSHandle, Page, Playwright
 
-from tests.browser.daemon import PATIENCE_SECONDS, ROOT
+from tests.daemon import PATIENCE_SECONDS, ROOT
 
 EXTENSION = ROOT / "extension"
 PINNED_ID = "jdijmdlpcdppkbbjflpefpfackkfdphk"

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.daemon import PATIENCE_SECONDS, Daemon, free_port
 from tests.browser.replica import Replica
+from tests.daemon import PATIENCE_SECONDS, Daemon, free_port
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
 

@@ -29,7 +29,7 @@ def test_a_stopped_daemon_leaves_the_page_alone_and_filtering_resumes_with_it(si
         expect(site.on_screen()).to_have_text(MIXED)
         popup = chromium.open_popup(over=site.page)
         expect(popup.locator("#state")).to_have_text("Not running")
-        expect(popup.locator("#trouble-detail")).to_have_text(f"localguard serve --port {daemon.port}")
+        expect(popup.locator("#trouble-detail")).to_have_text(f"python3 start.py serve --port {daemon.port}")
         expect(popup.get_by_role("switch")).to_have_count(0)
 
     expect(popup.locator("#state")).to_have_text("Filtering")

@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import EXTENSION, PINNED_ID, launch
-from tests.browser.daemon import wait_for
 from tests.browser.lines import HARMLESS, MIXED
 from tests.browser.replica import Replica, Video
+from tests.daemon import wait_for
 
 
 @pytest.fixture

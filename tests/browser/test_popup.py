@@ -3,9 +3,9 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.chromium import EXTENSION
-from tests.browser.daemon import wait_for
 from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
 from tests.browser.replica import Line, Video
+from tests.daemon import wait_for
 
 
 def row(popup, category):

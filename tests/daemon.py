@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 PATIENCE_SECONDS = 60
 
 T = TypeVar("T")
@@ -36,15 +36,20 @@ def free_port() -> int:
 
 
 class Daemon:
-    def __init__(self, home: Path, port: int) -> None:
+    def __init__(self, home: Path, port: int, program: Path | None = None) -> None:
+        """`program` is an installed `localguard` to run instead of the checkout's."""
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
         self._environment = {**os.environ, "LOCALGUARD_HOME": str(home)}
-        self._command = [sys.executable, "-m", "localguard"]
+        self._command = [str(program)] if program else [sys.executable, "-m", "localguard"]
         self._token = subprocess.check_output(
             [*self._command, "token"], cwd=ROOT, env=self._environment, text=True
         ).strip()
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    @property
+    def process(self) -> psutil.Process:
+        return psutil.Process(self._process.pid)
 
     def __enter__(self) -> "Daemon":
         self.start()
@@ -81,8 +86,7 @@ class Daemon:
     @contextmanager
     def frozen(self) -> Iterator[None]:
         """Connections are accepted, and answered only afterwards."""
-        parent = psutil.Process(self._process.pid)
-        processes = [parent, *parent.children(recursive=True)]
+        processes = [self.process, *self.process.children(recursive=True)]
         for process in processes:
             process.suspend()
         try:

@@ -1,0 +1,36 @@
+import pytest
+
+from localguard.server.app import create_app
+from localguard.store import Store
+from localguard.tokens import Tokens
+
+PORT = 17999
+
+
+@pytest.fixture
+def tokens(home):
+    return Tokens(Store(home))
+
+
+@pytest.fixture
+def pages_shown():
+    return []
+
+
+@pytest.fixture
+def app(pipeline, home, pages_shown):
+    application = create_app(pipeline, Store(home), PORT, lambda: pages_shown.append(True))
+    application.config["SERVER_NAME"] = f"127.0.0.1:{PORT}"
+    return application
+
+
+@pytest.fixture
+def stranger(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def client(app, tokens):
+    paired = app.test_client()
+    paired.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {tokens.issue('client', 'test')}"
+    return paired

@@ -1,0 +1,129 @@
+"""The shipped int8 file."""
+
+import json
+import platform
+import random
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from localguard.categories import LEARNED
+from localguard.errors import LocalGuardError
+from localguard.item import Item
+from localguard.pipeline import Pipeline
+from localguard.runtime import MODELS
+from localguard.spam_model import SpamModel
+from localguard.verdict import Settings
+from training.data.corpus import guide_examples
+
+ALL_ON = Settings(levels=dict.fromkeys(LEARNED, 2))
+LINES = [row.normalised for row in guide_examples()]
+
+
+@pytest.fixture
+def judge(pipeline):
+    return lambda text, **fields: pipeline.judge([Item(text, **fields)], ALL_ON)[0]
+
+
+def marked(verdict, category):
+    (finding,) = (found for found in verdict.findings if found.category == category)
+    return "".join(verdict.item.text[start:end] for start, end in finding.spans)
+
+
+@pytest.mark.parametrize("row", guide_examples(), ids=lambda row: row.text)
+def test_the_labelling_guides_examples_get_their_verdicts(judge, row):
+    hidden_for = {found.category for found in judge(row.text).findings if ALL_ON.hides(found)}
+    assert hidden_for >= set(row.labels) if row.labels else not hidden_for
+
+
+@pytest.mark.parametrize("text", ["空降 12:34", "他猜的凶手是谁啊", "这首歌叫晴天", "", " \u200b", "👍"])
+def test_other_harmless_kinds_stay(judge, text):
+    assert not judge(text).hide
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["傻逼", "煞笔", "沙比", "shabi", "sb", "ＳＢ", "傻 逼", "傻\u200b逼", "傻*逼", "腦殘", "nao残", "弱智"],
+)
+def test_a_disguised_insult_is_hidden_and_marked(judge, word):
+    verdict = judge(f"这个up主就是个{word}")
+    assert verdict.hide
+    assert set(marked(verdict, "abuse")) & set(word)
+
+
+def test_spans_mark_the_cause_and_not_the_line(judge):
+    words = marked(judge("今天的视频看完了，做视频的真是个脑残，明天再说"), "abuse")
+    assert "残" in words
+    assert len(words) <= 8
+
+
+def test_the_end_of_a_long_comment_is_read(judge):
+    filler = "这一集的配乐和分镜都很用心，傍晚海边的光影非常细腻。" * 8
+    verdict = judge(filler + "加我微信免费领取全集资源，扫码进群", kind="comment")
+    assert not judge(filler, kind="comment").hide
+    assert marked(verdict, "ad")
+    assert all(
+        end > len(filler) - 12
+        for found in verdict.findings
+        if found.category == "ad"
+        for _, end in found.spans[-1:]
+    )
+
+
+def test_words_that_are_not_the_senders_change_no_score(judge):
+    assert judge("回复 @傻逼脑残 :说得对", kind="comment").scores == judge("说得对", kind="comment").scores
+    assert judge("↑好耶₍₂₎").scores == judge("好耶").scores
+
+
+@pytest.mark.parametrize(
+    ("text", "is_junk"),
+    [("@小明 @阿花_7", True), ("回复 @甲 :@乙", True), ("@小明 这就是我说的那首歌", False)],
+)
+def test_a_comment_of_mentions_alone_is_junk(judge, text, is_junk):
+    assert judge(text, kind="comment").hide == is_junk
+
+
+def test_a_score_does_not_depend_on_its_batch():
+    model, rng = SpamModel(MODELS / "spam"), random.Random(0)
+    texts = LINES + ["".join(rng.sample(LINES, rng.randint(2, 30))) for _ in range(150)]
+    alone = np.concatenate([model.logits([text]) for text in texts])
+    assert np.array_equal(model.logits(texts * 3), np.tile(alone, (3, 1)))
+
+
+@pytest.mark.skipif(
+    not shutil.which("valgrind") or platform.machine() != "x86_64", reason="needs valgrind on x86"
+)
+def test_a_score_does_not_depend_on_vnni():
+    """Valgrind's processor has no VNNI, so this tells on a real one that has."""
+    program = (
+        "import json, sys; from localguard import runtime, spam_model;"
+        "print(spam_model.SpamModel(runtime.MODELS / 'spam').logits(json.load(sys.stdin)).tolist())"
+    )
+    command = ["valgrind", "-q", "--tool=none", sys.executable, "-c", program]
+    output = subprocess.check_output(command, input=json.dumps(LINES), text=True)
+    np.testing.assert_allclose(json.loads(output), SpamModel(MODELS / "spam").logits(LINES), atol=1e-4)
+
+
+def test_no_weight_can_overflow_a_cpu_without_vnni():
+    onnx = pytest.importorskip("onnx")
+    graph = onnx.load(MODELS / "spam/model.onnx").graph
+    dequantized = {node.input[0] for node in graph.node if node.op_type == "DequantizeLinear"}
+    weights = [onnx.numpy_helper.to_array(one) for one in graph.initializer if one.name in dequantized]
+    # The instruction adds two products of an unsigned byte and a weight in 16 bits.
+    assert (
+        max(2 * 255 * np.abs(weight.astype(int)).max() for weight in weights if weight.dtype == np.int8)
+        < 2**15
+    )
+    assert not any(node.op_type.startswith("DynamicQuantize") for node in graph.node)
+
+
+def test_the_model_fits_its_six_megabytes():
+    assert sum(path.stat().st_size for path in (MODELS / "spam").iterdir()) <= 6_000_000
+
+
+def test_a_missing_model_is_named(tmp_path):
+    with pytest.raises(LocalGuardError, match="does not load"):
+        Pipeline(tmp_path)

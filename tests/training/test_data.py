@@ -1,0 +1,111 @@
+import json
+import random
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from localguard.errors import BadInputError
+from training.data import own, research_sets
+from training.data.corpus import Sources, guide_examples, load_corpus
+from training.data.disguise import Disguiser
+from training.data.patterns import expand
+from training.data.rows import Row, read_rows, targets, text_hash
+
+
+def write_rows(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_anybodys_json_lines_are_read(tmp_path):
+    path = tmp_path / "mine.jsonl"
+    path.write_bytes('\ufeff{"text": "滚", "labels": ["quarrel"], "note": 1}\r\n\r\n{"text": "好"}'.encode())
+    assert read_rows(path) == [Row("滚", ("quarrel",)), Row("好")]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"text": "a", "labels": ["rude"]}, "rude is not among"),
+        ({"labels": []}, "text"),
+        ({"text": "a", "labels": "ad"}, "labels"),
+    ],
+)
+def test_a_bad_row_is_named_by_its_line(tmp_path, row, cause):
+    with pytest.raises(BadInputError, match=f"line 2: .*{cause}"):
+        read_rows(write_rows(tmp_path / "mine.jsonl", [{"text": "好"}, row]))
+
+
+def test_targets_tell_unsure_from_unknown():
+    np.testing.assert_array_equal(
+        targets([Row("a", ("abuse",), ("lewd",), ("junk",))]), [[1, 0, 0.5, 0, np.nan, 0]]
+    )
+
+
+def test_labels_find_their_lines_by_hash():
+    named, others = own.apply_labels(
+        [Row("甲"), Row("乙"), Row("丙")], {text_hash("甲"): "Aq", text_hash("乙"): ""}
+    )
+    assert (named, others) == ([Row("甲", ("abuse",), ("quarrel",)), Row("乙")], [Row("丙")])
+
+
+def test_the_committed_labels_and_examples_are_well_formed():
+    train, test = own.read_labels("train"), own.read_labels("test")
+    assert train.keys().isdisjoint(test)
+    assert all(
+        re.fullmatch("[0-9a-f]{12}[AQLDJSaqldjs]*", digest + codes)
+        for digest, codes in (train | test).items()
+    )
+    assert sum("S" in codes for codes in test.values()) >= 200
+    written = Counter(bool(row.labels) for row in set(own.written_examples()) if row.normalised)
+    assert min(written[True], written[False]) >= 5000
+
+
+def test_nothing_tested_on_is_trained_on(tmp_path, tiny_upstream):
+    videos = [{"text": f"第{n}个视频的弹幕", "video": f"v{n // 2}"} for n in range(60)]
+    write_rows(tmp_path / "labelled/train.jsonl", [*videos, {"text": "ＤＥＶ，里的话！", "video": "v0"}])
+    write_rows(tmp_path / "labelled/dev.jsonl", [{"text": "dev里的话"}])
+    write_rows(
+        tmp_path / "unlabelled.jsonl", [{"text": "Dev 裡的話"}, {"text": "没人标过"}, {"text": "我是傻逼！"}]
+    )
+    corpus = load_corpus(Sources(tiny_upstream, tmp_path))
+
+    assert [row.text for row in corpus.unlabelled] == ["没人标过"]
+    assert {row.video for row in corpus.held_out}.isdisjoint(row.video for row in corpus.labelled)
+    tested = [*guide_examples(), *research_sets.chinese_harm(tiny_upstream)[1]]
+    trained = {row.text for row in corpus.labelled}
+    assert trained.isdisjoint(["ＤＥＶ，里的话！", "那里的人都不讲理", *(row.text for row in tested)])
+    assert "那里的人很热情" in trained
+
+
+def test_training_without_real_lines_says_what_is_missing(tiny_upstream):
+    with pytest.raises(BadInputError, match="--labelled"):
+        load_corpus(Sources(tiny_upstream))
+
+
+def test_patterns_expand_to_their_choices():
+    rng = random.Random(0)
+    assert {expand("(甲|乙(丙|))<1-2>", rng) for _ in range(200)} == {
+        "甲1",
+        "甲2",
+        "乙1",
+        "乙2",
+        "乙丙1",
+        "乙丙2",
+    }
+
+
+def test_disguises_come_in_every_kind():
+    disguiser, rng = Disguiser(Counter("妈麻"), {"妈": ["女", "马"]}, {"妈": "码"}), random.Random(0)
+    assert {disguiser.disguise("妈", rng) for _ in range(2000)} >= {
+        "麻",
+        "码",
+        "女马",
+        "🐎",
+        "ma",
+        "m",
+        "妈😂",
+    }
