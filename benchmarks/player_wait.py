@@ -12,8 +12,8 @@ import click
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import Chromium, launch
-from tests.browser.daemon import Daemon, free_port
 from tests.browser.replica import Replica, Video
+from tests.daemon import Daemon, free_port
 
 SEGMENT = Path("bilibili/segments/527533-0.pb")
 ENTRIES = 17_294

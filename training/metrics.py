@@ -58,4 +58,4 @@ def _bootstrap(measure: Callable[[NDArray[np.int64]], float], size: int, lines: 
     rng = np.random.default_rng(0)
     draws = [measure(np.bincount(rng.integers(size, size=size), minlength=size)) for _ in range(_RESAMPLES)]
     low, high = np.percentile(draws, (2.5, 97.5))
-    return Estimate(*(round(float(x), 5) for x in (measure(np.ones(size, dtype=np.int64)), low, high)), lines)
+    return Estimate(measure(np.ones(size, dtype=np.int64)), float(low), float(high), lines)

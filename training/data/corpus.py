@@ -13,7 +13,6 @@ from training.data.rows import Row, in_share, read_rows
 from training.data.upstream import Upstream
 
 _HELD_OUT_SHARE = 0.17
-_GUIDE_EXAMPLES = Path(__file__).with_name("guide_examples.jsonl")
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,11 @@ class Corpus:
     held_out: list[Row]
 
 
+def guide_examples() -> list[Row]:
+    """The lines that define the categories. They are a test, so they are never trained on."""
+    return read_rows(Path(__file__).with_name("guide_examples.jsonl"))
+
+
 def load_corpus(sources: Sources) -> Corpus:
     real = sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
     held_out = [row for row in real if in_share(row.video or row.text, _HELD_OUT_SHARE)]
@@ -44,11 +48,15 @@ def load_corpus(sources: Sources) -> Corpus:
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
             "Give more labelled lines, from more videos, with --data or --labelled."
         )
-    set_aside, pool = own.apply_labels(sources.rows("unlabelled"), own.read_labels("test"))
-    newly_labelled, pool = own.apply_labels(pool, own.read_labels("train"))
+    pool = [replace(row, unknown=LEARNED, sample="pool") for row in sources.rows("unlabelled")]
+    set_aside, pool = own.apply_labels(pool, own.read_labels("test"))
+    our_labels = own.read_labels("train")
+    newly_labelled, pool = own.apply_labels(pool, our_labels)
     harm, harm_test = research_sets.chinese_harm(sources.upstream)
+    research = [*harm, *research_sets.offensive_comments(sources.upstream)]
+    relabelled, research = own.apply_labels(research, our_labels)
 
-    tested = [*sources.rows("labelled/dev"), *set_aside, *harm_test, *read_rows(_GUIDE_EXAMPLES)]
+    tested = [*sources.rows("labelled/dev"), *set_aside, *harm_test, *guide_examples()]
     tested += [Row(text) for pair in research_sets.disguised_pairs(sources.upstream) for text in pair]
     taken = {key for row in tested for key in _near_keys(row)}
     held_out_texts = {row.normalised for row in held_out}
@@ -66,17 +74,15 @@ def load_corpus(sources: Sources) -> Corpus:
             *newly_labelled,
             *own.written_examples(),
             *generated_rows([row.normalised for row in real]),
-            *harm,
-            *research_sets.offensive_comments(sources.upstream),
+            *relabelled,
+            *research,
         ]
     )
     # The commonest lines are a regression set: they are trained on even where a held-out video has them.
     labelled += [
         row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(_near_keys(row))
     ]
-    return Corpus(
-        labelled, trainable(replace(row, unknown=LEARNED, sample="unlabelled") for row in pool), held_out
-    )
+    return Corpus(labelled, trainable(pool), held_out)
 
 
 def _near_keys(row: Row) -> set[str]:

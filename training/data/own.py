@@ -1,4 +1,4 @@
-"""The project's own data, all of it model-made: written examples, and labels for lines that we may not copy."""
+"""Our own data, all of it model-made: written examples, and labels for lines that we may not copy."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -36,5 +36,5 @@ def apply_labels(rows: list[Row], labels: Mapping[str, str]) -> tuple[list[Row],
         else:
             sure = tuple(category for code, category in _CODES.items() if code in codes)
             unsure = tuple(category for code, category in _CODES.items() if code.lower() in codes)
-            named.append(replace(row, labels=sure, unsure=unsure, unknown=(), sample="uncertain"))
+            named.append(replace(row, labels=sure, unsure=unsure, unknown=()))
     return named, others

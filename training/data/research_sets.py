@@ -41,7 +41,10 @@ def chinese_harm(upstream: Upstream) -> tuple[list[Row], list[Row]]:
 
 
 def offensive_comments(upstream: Upstream) -> list[Row]:
-    """COLD's training part and SWSR. Their offensive is wider than our `abuse`, so it counts as unsure."""
+    """COLD's training part and SWSR. Their offensive is wider than our `abuse`, so it counts as unsure.
+
+    Our own labels settle the shorter ones.
+    """
     judged = [
         *((line["TEXT"], line["label"], "cold") for line in _table(upstream, "cold", "COLDataset/train.csv")),
         *(

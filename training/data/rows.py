@@ -41,6 +41,11 @@ class Row:
         return normalise(self.text, self.kind)
 
     @property
+    def is_real(self) -> bool:
+        """Posted on bilibili, rather than made by us or taken from another site."""
+        return self.sample not in ("written", "generated", "chineseharm", "cold", "swsr")
+
+    @property
     def harmless(self) -> bool:
         return not (self.labels or self.unsure or self.unknown)
 

@@ -21,8 +21,8 @@ _SHOWINGS = {
     "written": (1.5, 1.5),
     "generated": (1, 1),
     "chineseharm": (0.6, 0.3),
-    "cold": (0, 0.15),
-    "swsr": (0, 0.1),
+    "cold": (1, 0.15),
+    "swsr": (1, 0.1),
 }
 _REAL_SHOWINGS = (2.5, 1)
 _EASY_SHOWINGS = 0.4

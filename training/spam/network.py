@@ -102,11 +102,15 @@ class Student(nn.Module):
         return self.head(self.states(characters, ngrams)[-1])
 
     def states(
-        self, characters: Tensor, ngrams: Tensor, gates: Mapping[Edge, Tensor] | None = None
+        self,
+        characters: Tensor,
+        ngrams: Tensor,
+        gates: Mapping[Edge, Tensor] | None = None,
+        cells: int | None = None,
     ) -> list[Tensor]:
         """The embeddings, then each cell's output: [lines, channels, 1, places]."""
         states = [self.embeddings(characters, ngrams).unsqueeze(1).permute(0, 3, 1, 2)]
-        for cell in self.cells:
+        for cell in list(self.cells)[:cells]:
             states.append(cell(states[max(0, len(states) - 2)], states[-1], gates))
         return states
 
@@ -114,7 +118,7 @@ class Student(nn.Module):
         return self.classifier(torch.cat([_max_pool(filters(state)) for filters in self.filters], dim=1))
 
     def probe_logits(self, states: list[Tensor]) -> list[Tensor]:
-        return [probe(_max_pool(state)) for probe, state in zip(self.probes, states[1:], strict=True)]
+        return [probe(_max_pool(state)) for probe, state in zip(self.probes, states[1:], strict=False)]
 
 
 def _max_pool(state: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The sizes of one training run. The defaults made the shipped model."""
+"""The sizes of one training run. The defaults are those of the shipped model."""
 
 from dataclasses import dataclass
 
@@ -6,5 +6,12 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Recipe:
     teacher: str = "google-bert/bert-base-chinese"
+    # The lowest of its layers. Two cores fine-tune eight in under an hour.
     teacher_layers: int = 8
     teacher_epochs: int = 2
+    # BERT scores this many lines, the most suspicious first. The linear model alone answers for the rest.
+    teacher_lines: int = 400_000
+    # The share of one epoch that the architecture search sees.
+    search_share: float = 0.4
+    epochs: int = 6
+    ngram_buckets: int = 120_000

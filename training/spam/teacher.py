@@ -1,4 +1,4 @@
-"""Fine-tunes BERT on the six categories, with a probe on every layer for the student's cells to learn from."""
+"""Fine-tunes BERT on the six categories, with a probe on every layer for the student to learn from."""
 
 import random
 from collections.abc import Sequence
@@ -21,9 +21,9 @@ _BATCH_TOKENS = 640
 _CHANCES = {
     "written": (0.4, 0, 0.25),
     "generated": (0.25, 0, 0.15),
-    "chineseharm": (0.12, 0.02, 0),
-    "cold": (0, 0.01, 0.005),
-    "swsr": (0, 0.01, 0.005),
+    "chineseharm": (0.15, 0.02, 0.1),
+    "cold": (0.3, 0.01, 0.02),
+    "swsr": (0.3, 0.01, 0.02),
 }
 _REAL_CHANCES = (1.0, 0.1, 0.04)
 _HARD_LINES_CHANCE = 0.6

@@ -19,7 +19,7 @@ def build_vocabulary(counts: Counter[str], ngram_buckets: int) -> Vocabulary:
     own = sorted(
         character for character, count in counts.items() if count >= _LEAST_COUNT and character != "\ufffd"
     )
-    rare = defaultdict(str)
+    rare: dict[str, str] = defaultdict(str)
     for character in sorted(set(map(chr, _HAN)) - set(own)):
         rare[sound_of(character)] += character
     rare.pop("", None)

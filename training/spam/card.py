@@ -1,0 +1,95 @@
+"""Writes the model card from what a run measured."""
+
+from collections import Counter
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from localguard.categories import LEARNED
+from localguard.spam_model import SpamModel
+from localguard.thresholds import Thresholds, probability
+from training.data.rows import Row
+from training.metrics import average_precisions
+from training.spam.cells import INNER_NODES, INPUTS, Architecture
+from training.spam.distil import predict
+from training.spam.network import Student
+from training.spam.run import Run
+from training.tables import table
+
+_SOURCES = {
+    "bilibili": ("bilibili danmaku and comments", "model-labelled", "their senders' text; not redistributed"),
+    "unlabelled": ("further bilibili lines", "the teacher", "the same"),
+    "written": ("examples in `training/data/written`", "model-written", "this project's"),
+    "generated": ("dates, counts, wishes and mashing", "`training/data/patterns.py`", "this project's"),
+    "chineseharm": (
+        "ChineseHarm-Bench (Liu et al. 2025)",
+        "its professional annotators; the abuse and porn classes model-labelled again",
+        "CC BY-NC 4.0",
+    ),
+    "cold": (
+        "COLD (Deng et al. 2022)",
+        "its authors' model, checked by people; short offensive lines model-labelled again",
+        "Apache-2.0",
+    ),
+    "swsr": ("SWSR (Jiang et al. 2022)", "its annotators; short sexist lines model-labelled again", "MIT"),
+}
+
+
+def write_card(run: Run, student: Student, folder: Path) -> None:
+    held_out = run.corpus.held_out
+    texts = [row.normalised for row in held_out]
+    precisions = {
+        "fp32, PyTorch": average_precisions(held_out, predict(student, run.vocabulary, texts)),
+        "int8, shipped": average_precisions(held_out, SpamModel(folder).logits(texts)),
+    }
+    thresholds = Thresholds.load(folder / "thresholds.json")
+    sources = Counter(map(_source, run.rows))
+    card = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
+        megabytes=f"{(folder / 'model.onnx').stat().st_size / 1e6:.1f}",
+        characters=f"{len(run.vocabulary.rows):,}",
+        buckets=f"{run.recipe.ngram_buckets:,}",
+        cells=run.architecture.cells,
+        drawing=draw(run.architecture),
+        teacher=run.recipe.teacher,
+        layers=run.recipe.teacher_layers,
+        data=table(
+            ("Source", "labelled by", "terms", "lines"),
+            ((*facts, f"{sources[name]:,}") for name, facts in _SOURCES.items() if sources[name]),
+        ),
+        held_out=f"{len(held_out):,}",
+        precisions=table(
+            ("Average precision", *precisions["int8, shipped"], "mean"),
+            (
+                (name, *(f"{value:.3f}" for value in (*values.values(), np.mean(list(values.values())))))
+                for name, values in precisions.items()
+            ),
+        ),
+        thresholds=table(
+            ("Hidden from a score of", "level 1", "level 2", "level 3"),
+            ((f"`{name}`", *probability(np.array(thresholds.log_odds[name])).round(2)) for name in LEARNED),
+        ),
+        comment_offset=thresholds.comment_offset,
+    )
+    (folder / "README.md").write_text(card, encoding="utf-8")
+
+
+def draw(architecture: Architecture) -> str:
+    """One cell, as a Mermaid flowchart."""
+    inner = range(INPUTS, INPUTS + INNER_NODES)
+    lines = [
+        "flowchart LR",
+        'n0["two cells back"]',
+        'n1["one cell back"]',
+        *(f'n{node}(("{node - 1}"))' for node in inner),
+        *(f"n{edge.source} -- {edge.operation} --> n{edge.target}" for edge in architecture.edges),
+        f'{" & ".join(f"n{node}" for node in inner)} -.-> out["weighted sum"]',
+        "n1 -. residual .-> out",
+    ]
+    return "\n  ".join(lines)
+
+
+def _source(row: Row) -> str:
+    if not row.is_real:
+        return row.sample
+    return "unlabelled" if len(row.unknown) == len(LEARNED) else "bilibili"

@@ -1,0 +1,151 @@
+"""The stages from data to student. Each is done when first needed, and resumes from the work folder."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from localguard.features import Vocabulary
+from training.data.characters import read_look_alikes, read_parts
+from training.data.corpus import Corpus, Sources, load_corpus
+from training.data.disguise import Disguiser
+from training.data.rows import Floats, Row, targets, text_hash
+from training.loop import keep_freed_memory
+from training.spam.bert_scores import BertScores
+from training.spam.cells import Architecture
+from training.spam.distil import train_student
+from training.spam.ensemble import Ensemble
+from training.spam.lessons import Lessons
+from training.spam.linear import LinearModel
+from training.spam.network import WIDTH, Embeddings, Student
+from training.spam.recipe import Recipe
+from training.spam.search import search
+from training.spam.teacher import Teacher, train_teacher
+from training.spam.vocabulary import build_vocabulary, shape_table
+
+# The linear model's logit from which a harmless line is worth the teacher's time.
+_HARD_FROM = -2.4
+
+
+class Run:
+    """The teacher and the architecture are kept when data is added; a student starts again."""
+
+    def __init__(self, sources: Sources, recipe: Recipe, work: Path) -> None:
+        keep_freed_memory()
+        self.sources, self.recipe = sources, recipe
+        self.folder = (
+            work / f"spam-{text_hash(f'{recipe.teacher} {recipe.teacher_layers} {recipe.teacher_epochs}')}"
+        )
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return load_corpus(self.sources)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.corpus.labelled + self.corpus.unlabelled
+
+    @cached_property
+    def linear(self) -> LinearModel:
+        return LinearModel(self.corpus.labelled)
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        hard = self.linear.logits(_texts(self.corpus.labelled)).max(1) > _HARD_FROM
+        return train_teacher(self.corpus.labelled, hard.tolist(), self.recipe, self.folder / "teacher.pt")
+
+    def bert_logits(self, texts: Sequence[str]) -> Floats:
+        """[texts, layers, categories]."""
+        self._bert_scores.complete(texts, lambda: self.teacher)
+        return self._bert_scores.logits(texts)
+
+    @cached_property
+    def ensemble(self) -> Ensemble:
+        texts = _texts(self.corpus.held_out)
+        return Ensemble(self.corpus.held_out, self.bert_logits(texts)[:, -1], self.linear.logits(texts))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return build_vocabulary(self._counts, self.recipe.ngram_buckets)
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        linear = self.linear.logits(_texts(self.rows))
+        real = [index for index in np.argsort(-linear.max(1), kind="stable") if self.rows[index].is_real]
+        self.bert_logits([self.rows[index].normalised for index in real[: self.recipe.teacher_lines]])
+        bert = self._bert_scores.logits(_texts(self.rows))
+        logits = self.ensemble.logits(bert[:, -1], linear)
+        # Lines from elsewhere are too long for the teacher's time, and keep their own labels.
+        logits[[not row.is_real for row in self.rows]] = np.nan
+        disguiser = Disguiser(
+            self._counts, read_parts(self.sources.upstream), read_look_alikes(self.sources.upstream)
+        )
+        return Lessons(self.rows, self.vocabulary, disguiser, logits, bert)
+
+    @cached_property
+    def architecture(self) -> Architecture:
+        path = self.folder / "architecture.json"
+        if not path.exists():
+            found = search(
+                self.embeddings(), self.lessons, self.recipe.search_share, self._checkpoint("search")
+            )
+            path.write_text(found.model_dump_json(), encoding="utf-8")
+        return Architecture.load(path)
+
+    def student(self) -> Student:
+        architecture = self.architecture
+        student = Student(self.embeddings(), architecture)
+        self.train("student", student, self.lessons, self.recipe.epochs)
+        return student
+
+    def train(self, name: str, model: nn.Module, lessons: Lessons, epochs: int) -> None:
+        train_student(model, lessons, epochs, self._checkpoint(name, epochs, model))
+
+    def embeddings(self) -> Embeddings:
+        start, shapes = (
+            self._teacher_embeddings,
+            shape_table(self.vocabulary, read_parts(self.sources.upstream)),
+        )
+        torch.manual_seed(0)
+        return Embeddings(self.vocabulary, shapes, start)
+
+    @cached_property
+    def _teacher_embeddings(self) -> Tensor:
+        """The teacher's character vectors along their main axes; zero where it has none."""
+        numbers = self.teacher.tokenizer.get_vocab()
+        known = [
+            (row, numbers[text])
+            for row, text in enumerate(self.vocabulary.rows)
+            if len(text) == 1 and text in numbers
+        ]
+        vectors = (
+            self.teacher.encoder.get_input_embeddings().weight.detach().cpu()[[number for _, number in known]]
+        )
+        vectors = vectors - vectors.mean(0)
+        reduced = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[:WIDTH].T
+        start = torch.zeros(len(self.vocabulary.rows), WIDTH)
+        start[[row for row, _ in known], : reduced.shape[1]] = 0.7 * reduced / reduced.std()
+        return start
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter("".join(_texts(self.rows)))
+
+    @cached_property
+    def _bert_scores(self) -> BertScores:
+        return BertScores(self.folder / "scores")
+
+    def _checkpoint(self, name: str, *settings: object) -> Path:
+        """Named after all that went into it, so that a changed run never resumes an old one."""
+        digest = hashlib.sha256(f"{self.recipe} {settings} {_texts(self.rows)}".encode())
+        digest.update(targets(self.rows).tobytes())
+        return self.folder / digest.hexdigest()[:12] / f"{name}.pt"
+
+
+def _texts(rows: Sequence[Row]) -> list[str]:
+    return [row.normalised for row in rows]

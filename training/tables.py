@@ -1,0 +1,30 @@
+"""Markdown tables, and the marked places in the docs where commands put them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from training.metrics import Estimate
+
+FIGURES = Path(__file__).parents[1] / "docs" / "figures.md"
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (head, ["---"] * len(head), *rows))
+
+
+def percent(estimate: Estimate) -> str:
+    digits = 2 if estimate.value < 0.05 else 1
+    low, high = (f"{100 * end:.{digits}f}" for end in (estimate.low, estimate.high))
+    return f"{estimate.value:.{digits}%} ({low}–{high}) of {estimate.lines:,}"
+
+
+def decimal(estimate: Estimate) -> str:
+    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f}), {estimate.lines:,} positive"
+
+
+def publish(name: str, markdown: str) -> None:
+    """Replaces what stands between `<!-- name -->` and `<!-- /name -->` in the page of figures."""
+    place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
+    page = place.sub(lambda _: f"{markdown}\n", FIGURES.read_text(encoding="utf-8"))
+    FIGURES.write_text(page, encoding="utf-8")
