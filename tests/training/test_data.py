@@ -16,13 +16,15 @@ from training.data.rows import Row, read_rows, targets, text_hash
 
 def write_rows(path, rows):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    path.write_text("".join(json.dumps({"labels": [], **row}) + "\n" for row in rows))
     return path
 
 
 def test_anybodys_json_lines_are_read(tmp_path):
     path = tmp_path / "mine.jsonl"
-    path.write_bytes('\ufeff{"text": "滚", "labels": ["quarrel"], "note": 1}\r\n\r\n{"text": "好"}'.encode())
+    path.write_bytes(
+        '\ufeff{"text": "滚", "labels": ["quarrel"], "note": 1}\r\n\r\n{"text": "好", "labels": []}'.encode()
+    )
     assert read_rows(path) == [Row("滚", ("quarrel",)), Row("好")]
 
 
@@ -37,6 +39,12 @@ def test_anybodys_json_lines_are_read(tmp_path):
 def test_a_bad_row_is_named_by_its_line(tmp_path, row, cause):
     with pytest.raises(BadInputError, match=f"line 2: .*{cause}"):
         read_rows(write_rows(tmp_path / "mine.jsonl", [{"text": "好"}, row]))
+
+
+def test_a_misspelt_key_does_not_pass_for_harmless(tmp_path):
+    (tmp_path / "mine.jsonl").write_text('{"text": "a", "label": "abuse"}')
+    with pytest.raises(BadInputError, match='"labels" is missing'):
+        read_rows(tmp_path / "mine.jsonl")
 
 
 def test_targets_tell_unsure_from_unknown():

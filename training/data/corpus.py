@@ -24,7 +24,7 @@ class Sources:
 
     def rows(self, name: str) -> list[Row]:
         path = self.bilibili and self.bilibili / f"{name}.jsonl"
-        return read_rows(path) if path and path.exists() else []
+        return read_rows(path, labelled=name != "unlabelled") if path and path.exists() else []
 
 
 @dataclass(frozen=True)

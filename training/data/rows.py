@@ -18,6 +18,8 @@ from localguard.text import normalise
 
 Floats = NDArray[np.float32]
 UNSURE_TARGET = 0.5
+# The samples that were not posted on bilibili.
+OTHER_SOURCES = ("written", "generated", "chineseharm", "cold", "swsr")
 
 
 @dataclass(frozen=True)
@@ -42,26 +44,30 @@ class Row:
 
     @property
     def is_real(self) -> bool:
-        """Posted on bilibili, rather than made by us or taken from another site."""
-        return self.sample not in ("written", "generated", "chineseharm", "cold", "swsr")
+        return self.sample not in OTHER_SOURCES
 
     @property
     def harmless(self) -> bool:
         return not (self.labels or self.unsure or self.unknown)
 
 
-_ROW = TypeAdapter(Row)
+_ROW, _OBJECT = TypeAdapter(Row), TypeAdapter(dict[str, object])
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path, *, labelled: bool = True) -> list[Row]:
     rows = []
     with path.open("rb") as file:
         for number, line in enumerate(read_lines(file, str(path)), 1):
+            if not line.strip():
+                continue
             try:
-                if line.strip():
-                    rows.append(_ROW.validate_json(line))
+                fields = _OBJECT.validate_json(line)
+                rows.append(_ROW.validate_python(fields))
             except ValidationError as error:
                 raise BadInputError(f"{path}, line {number}: {describe(error)}") from None
+            # A misspelt key would make every line harmless.
+            if labelled and "labels" not in fields:
+                raise BadInputError(f'{path}, line {number}: "labels" is missing; a harmless line has [].')
     return rows
 
 

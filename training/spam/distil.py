@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from localguard.categories import LEARNED
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from training.data.rows import Floats
+from training.data.rows import OTHER_SOURCES, Floats
 from training.loop import device_of, fit
 from training.losses import cross_entropy
 from training.spam.lessons import BATCH_LINES, Batch, Lessons
@@ -20,6 +20,8 @@ _LABEL_WEIGHT = 0.5
 _PROBE_WEIGHT = 0.15
 # A batch holds one width, so its statistics are biased. The network finishes on the running ones.
 _FREEZE_NORMS_AT = 0.3
+# Nearly all their examples come from other sources, so an offset would explain them away.
+_SCARCE = ("lewd", "ad")
 
 
 def answer_loss(logits: Tensor, batch: Batch) -> Tensor:
@@ -53,24 +55,42 @@ def student_optimiser(model: nn.Module, *more_groups: dict[str, object]) -> torc
     return torch.optim.AdamW([*groups, *more_groups], weight_decay=0.02, eps=1e-6, fused=True)
 
 
-def train_student(
-    model: nn.Module, lessons: Lessons, epochs: int, checkpoint: Path, share: float = 1
-) -> None:
-    """`model` is a `Student`, or a baseline with the same inputs. An epoch takes `share` of the lessons."""
+class _SourceOffsets(nn.Module):
+    """Half the lines that we write are unwanted. This learns such odds, so that the student does not take a
+    source's style for guilt. It is dropped after training."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.offsets = nn.Parameter(torch.zeros(len(OTHER_SOURCES), len(LEARNED)))
+
+    def forward(self, sources: Tensor) -> Tensor:
+        return sources @ self.offsets * sources.new_tensor([name not in _SCARCE for name in LEARNED])
+
+
+def train_student(model: nn.Module, lessons: Lessons, epochs: int, checkpoint: Path) -> None:
+    """`model` is a `Student`, or a baseline with the same inputs."""
     norms = [module for module in model.modules() if isinstance(module, nn.BatchNorm2d)]
+    offsets = _SourceOffsets()
 
     def loss_of(shown: list[tuple[int, str]], progress: float) -> Tensor:
         for norm in norms:
             norm.train(progress < _FREEZE_NORMS_AT)
         batch = lessons.tensors(shown, device_of(model))
-        if not (isinstance(model, Student) and model.cells):
-            return answer_loss(model(batch.characters, batch.ngrams), batch)
-        states = model.states(batch.characters, batch.ngrams)
-        return answer_loss(model.head(states[-1]), batch) + probe_loss(model.probe_logits(states), batch)
+        if isinstance(model, Student) and model.cells:
+            states = model.states(batch.characters, batch.ngrams)
+            logits, probes = model.head(states[-1]), probe_loss(model.probe_logits(states), batch)
+        else:
+            logits, probes = model(batch.characters, batch.ngrams), batch.sources.new_zeros(())
+        return answer_loss(logits + offsets(batch.sources), batch) + probes
 
-    optimiser = student_optimiser(model)
+    optimiser = student_optimiser(model, {"params": offsets.parameters(), "lr": 1e-2})
     fit(
-        model, optimiser, lambda rng: lessons.epoch(rng, share), loss_of, epochs=epochs, checkpoint=checkpoint
+        nn.ModuleList([model, offsets]),
+        optimiser,
+        lessons.epoch,
+        loss_of,
+        epochs=epochs,
+        checkpoint=checkpoint,
     )
 
 

@@ -12,7 +12,7 @@ from torch import Tensor
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
 from localguard.thresholds import probability
 from training.data.disguise import Disguiser
-from training.data.rows import Floats, Row, targets
+from training.data.rows import OTHER_SOURCES, Floats, Row, targets
 
 BATCH_LINES = 128
 # How often an epoch shows a line of each source, if unwanted and otherwise.
@@ -38,6 +38,8 @@ class Batch(NamedTuple):
     labels: Tensor
     soft_labels: Tensor
     probe_labels: Tensor
+    # One-hot over `OTHER_SOURCES`; all zero for a real line.
+    sources: Tensor
 
 
 @dataclass
@@ -50,7 +52,15 @@ class Lessons:
     probe_logits: Floats
 
     def __post_init__(self) -> None:
-        self._answers = [targets(self.rows), probability(self.logits), probability(self.probe_logits)]
+        sources = np.array(
+            [[row.sample == name for name in OTHER_SOURCES] for row in self.rows], dtype=np.float32
+        )
+        self._answers = [
+            targets(self.rows),
+            probability(self.logits),
+            probability(self.probe_logits),
+            sources,
+        ]
         easy = np.nan_to_num(self._answers[1], nan=1).max(1) < _EASY_BELOW
         self._showings = [_showings(row, is_easy) for row, is_easy in zip(self.rows, easy, strict=True)]
 
