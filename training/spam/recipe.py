@@ -9,9 +9,9 @@ class Recipe:
     # The lowest of its layers. Two cores fine-tune eight in under an hour.
     teacher_layers: int = 8
     teacher_epochs: int = 2
-    # BERT scores this many lines, the most suspicious first. The linear model alone answers for the rest.
-    teacher_lines: int = 400_000
+    # BERT scores every unlabelled line, and this many of the most suspicious labelled ones.
+    teacher_lines: int = 40_000
     # The share of one epoch that the architecture search sees.
-    search_share: float = 0.4
+    search_share: float = 0.3
     epochs: int = 6
     ngram_buckets: int = 120_000

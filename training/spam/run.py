@@ -76,8 +76,9 @@ class Run:
     @cached_property
     def lessons(self) -> Lessons:
         linear = self.linear.logits(_texts(self.rows))
-        real = [index for index in np.argsort(-linear.max(1), kind="stable") if self.rows[index].is_real]
-        self.bert_logits([self.rows[index].normalised for index in real[: self.recipe.teacher_lines]])
+        by_suspicion = np.argsort(-linear[: len(self.corpus.labelled)].max(1), kind="stable")
+        suspicious = [self.rows[index] for index in by_suspicion if self.rows[index].is_real]
+        self.bert_logits(_texts(self.corpus.unlabelled + suspicious[: self.recipe.teacher_lines]))
         bert = self._bert_scores.logits(_texts(self.rows))
         logits = self.ensemble.logits(bert[:, -1], linear)
         # Lines from elsewhere are too long for the teacher's time, and keep their own labels.

@@ -18,8 +18,8 @@ _EDGES_A_NODE = 2
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 1.0, 0.2
 # Until the weights have learned something, every operation looks equally useless and only its cost shows.
 _WEIGHTS_ALONE_UNTIL = 0.25
-# The paper's 4 suits a loss near 1. Ours is near 0.2, and architectures differ by a hundredth of that.
-_EFFICIENCY_WEIGHT = 0.02
+# Architectures differ in loss by about a hundredth, so AdaBERT's weight of 4 would leave nothing standing.
+_EFFICIENCY_WEIGHT = 0.05
 
 
 class Supernet(nn.Module):
