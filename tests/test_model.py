@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnxruntime
 import pytest
 
 from localguard.categories import LEARNED
@@ -118,6 +119,16 @@ def test_no_weight_can_overflow_a_cpu_without_vnni():
         < 2**15
     )
     assert not any(node.op_type.startswith("DynamicQuantize") for node in graph.node)
+
+
+def test_every_convolution_runs_in_integers(tmp_path):
+    onnx = pytest.importorskip("onnx")
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(tmp_path / "as-run.onnx")
+    onnxruntime.InferenceSession(MODELS / "spam/model.onnx", options, providers=["CPUExecutionProvider"])
+    operators = {node.op_type for node in onnx.load(tmp_path / "as-run.onnx").graph.node}
+    assert {name for name in operators if "Conv" in name or "Gemm" in name} == {"QLinearConv", "QGemm"}
 
 
 def test_the_model_fits_its_six_megabytes():

@@ -14,8 +14,10 @@ from training.metrics import judged
 
 # The share of harmless danmaku that all six categories together may hide, by level.
 BUDGETS = (0.003, 0.01, 0.03)
-_JUNK = LEARNED.index("junk")
-_JUNK_SHARE = 0.5
+# The unlabelled lines come from the held-out videos too, so new videos fare worse than these.
+SPENT = 0.6
+# Of a budget. Spoilers and ads are so rare that they would get nothing from the shared bar.
+_OWN_SHARES = {"junk": 0.35, "spoiler": 0.07, "ad": 0.03}
 _COMMENT_FACTOR = 2
 # However much budget is left, a line this unlikely to be unwanted stays.
 _LOWEST_LOG_ODDS = (-0.5, -2.0, -3.0)
@@ -38,7 +40,9 @@ def fit_thresholds(rows: Sequence[Row], logits: Floats) -> Thresholds:
     ]
     bars = np.minimum.accumulate(levels)
     # There are too few comments for more than one offset, or to trust one that would lower the bars.
-    offset = _lowest(lambda shift: _hidden(comments, bars[1] + shift) <= _COMMENT_FACTOR * BUDGETS[1], 0)
+    offset = _lowest(
+        lambda shift: _hidden(comments, bars[1] + shift) <= SPENT * _COMMENT_FACTOR * BUDGETS[1], 0
+    )
     return Thresholds(
         calibration=calibration,
         log_odds={category: tuple(bars[:, column].round(3)) for column, category in enumerate(LEARNED)},
@@ -47,13 +51,20 @@ def fit_thresholds(rows: Sequence[Row], logits: Floats) -> Thresholds:
 
 
 def _bars(harmless: NDArray[np.float64], budget: float, lowest: float) -> NDArray[np.float64]:
-    """Junk gets up to its share. The others share one bar: equal odds buy the most catches for the rest."""
-    junk = _lowest(lambda bar: _hidden(harmless[:, [_JUNK]], bar) <= _JUNK_SHARE * budget, lowest)
+    """Three categories get up to their shares. The others share one bar, since equal odds buy most catches."""
+    own = {name: _own_bar(harmless, name, share * budget, lowest) for name, share in _OWN_SHARES.items()}
 
     def with_others_at(bar: float) -> NDArray[np.float64]:
-        return np.where(np.arange(len(LEARNED)) == _JUNK, junk, bar)
+        return np.array([own.get(name, bar) for name in LEARNED])
 
-    return with_others_at(_lowest(lambda bar: _hidden(harmless, with_others_at(bar)) <= budget, lowest))
+    return with_others_at(
+        _lowest(lambda bar: _hidden(harmless, with_others_at(bar)) <= SPENT * budget, lowest)
+    )
+
+
+def _own_bar(harmless: NDArray[np.float64], category: str, share: float, lowest: float) -> float:
+    column = harmless[:, [LEARNED.index(category)]]
+    return _lowest(lambda bar: _hidden(column, bar) <= share, lowest)
 
 
 def _hidden(log_odds: NDArray[np.float64], bars: NDArray[np.float64] | float) -> float:

@@ -9,7 +9,7 @@ from training.data.rows import Row
 from training.loop import fit
 from training.metrics import average_precision, rate
 from training.score import natural_rates
-from training.thresholds import fit_thresholds
+from training.thresholds import SPENT, fit_thresholds
 
 
 def train_line(checkpoint, stop_after=None):
@@ -55,7 +55,7 @@ def test_thresholds_spend_the_budgets_and_no_more():
     harmless = logits[~drawn.any(1)]
     levels = thresholds.levels(thresholds.calibrate(harmless), np.zeros(len(harmless), dtype=bool))
     for level, budget in ((1, 0.003), (2, 0.01), (3, 0.03)):
-        assert 0.9 * budget <= (levels <= level).any(1).mean() <= budget
+        assert 0.9 * SPENT * budget <= (levels <= level).any(1).mean() <= SPENT * budget
         assert (levels[:, LEARNED.index("junk")] <= level).mean() <= budget / 2
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
+from torch.nn import functional
 
 INPUTS, INNER_NODES = 2, 3
 # Kernel and dilation.
@@ -76,13 +77,22 @@ def _operation(name: str, width: int) -> nn.Module:
         return nn.Identity()
     if name.endswith("pool"):
         return (nn.MaxPool2d if name == "max_pool" else nn.AvgPool2d)((1, 3), stride=1, padding=(0, 1))
-    kernel, dilation = _CONVOLUTIONS[name]
-    reach = dilation * (kernel // 2)
     return nn.Sequential(
         nn.ReLU(),
-        nn.Conv2d(
-            width, width, (1, kernel), padding=(0, reach), dilation=(1, dilation), groups=width, bias=False
-        ),
+        _Depthwise(width, *_CONVOLUTIONS[name]),
         nn.Conv2d(width, width, 1, bias=False),
         nn.BatchNorm2d(width, momentum=0.03),
     )
+
+
+class _Depthwise(nn.Conv2d):
+    def __init__(self, width: int, kernel: int, dilation: int) -> None:
+        reach = dilation * (kernel // 2)
+        super().__init__(width, width, (1, kernel), 1, (0, reach), (1, dilation), groups=width, bias=False)
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training or self.dilation[1] == 1:
+            return super().forward(input)
+        # PyTorch's gradient of a dilated kernel is four times as slow as that of one with zeros in its gaps.
+        gapped = functional.pad(self.weight.unsqueeze(-1), (0, 1)).flatten(-2)[..., :-1]
+        return functional.conv2d(input, gapped, padding=self.padding, groups=self.groups)

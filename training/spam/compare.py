@@ -87,7 +87,6 @@ class Comparison:
             ("no cells, labels alone", NO_CELLS, self._labels_alone()),
             ("no cells, distilled", NO_CELLS, run.lessons),
             ("a chain of convolutions, distilled", Architecture(cells=found.cells, edges=chain), run.lessons),
-            ("searched cells, labels alone", found, self._labels_alone()),
             ("searched cells, distilled", found, run.lessons),
         ):
             yield self._network(name, Student(run.embeddings(), architecture), lessons)
@@ -172,12 +171,7 @@ def plot(results: Sequence[Result], dev: Sequence[Row], path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-@data_command
-@click.option("--epochs", default=2, show_default=True, help="For each network trained here.")
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables and the plot into docs/.")
-def main(sources: Sources, work: Path, epochs: int, to_docs: bool) -> None:
-    """Compare the shipped model with its rivals. Reuses the teacher and the search in the work folder."""
-    comparison = Comparison(Run(sources, Recipe(), work), epochs)
+def report_on(comparison: Comparison, work: Path, to_docs: bool) -> None:
     rivals, ablations = list(comparison.rivals(MODELS)), list(comparison.ablations())
     speeds = {result.name: result.lines_a_second for result in rivals}
     ratio = speeds[_OURS] / speeds["BERT"]
@@ -185,13 +179,21 @@ def main(sources: Sources, work: Path, epochs: int, to_docs: bool) -> None:
         (
             results_table("Model", rivals, comparison.dev),
             f"On {hardware()}, the shipped model is {ratio:.0f} times as fast as BERT.",
-            results_table(f"Student, {epochs} epochs, fp32", ablations, comparison.dev),
+            results_table(f"Student in fp32, epochs: {comparison.epochs}", ablations, comparison.dev),
         )
     )
     click.echo(report)
     plot(rivals, comparison.dev, (FIGURES.parent / "images" if to_docs else work) / "precision-recall.png")
     if to_docs:
         publish("compare", report)
+
+
+@data_command
+@click.option("--epochs", default=1, show_default=True, help="For each network trained here.")
+@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables and the plot into docs/.")
+def main(sources: Sources, work: Path, epochs: int, to_docs: bool) -> None:
+    """Compare the shipped model with its rivals. Reuses the teacher and the search in the work folder."""
+    report_on(Comparison(Run(sources, Recipe(), work), epochs), work, to_docs)
 
 
 if __name__ == "__main__":

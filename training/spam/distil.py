@@ -20,6 +20,7 @@ _LABEL_WEIGHT = 0.5
 _PROBE_WEIGHT = 0.15
 # A batch holds one width, so its statistics are biased. The network finishes on the running ones.
 _FREEZE_NORMS_AT = 0.3
+_POLISH_RATE = 0.2
 # Nearly all their examples come from other sources, so an offset would explain them away.
 _SCARCE = ("lewd", "ad")
 
@@ -74,7 +75,7 @@ def train_student(model: nn.Module, lessons: Lessons, epochs: int, checkpoint: P
 
     def loss_of(shown: list[tuple[int, str]], progress: float) -> Tensor:
         for norm in norms:
-            norm.train(progress < _FREEZE_NORMS_AT)
+            norm.train(progress < _FREEZE_NORMS_AT and not lessons.polishing)
         batch = lessons.tensors(shown, device_of(model))
         if isinstance(model, Student) and model.cells:
             states = model.states(batch.characters, batch.ngrams)
@@ -84,6 +85,9 @@ def train_student(model: nn.Module, lessons: Lessons, epochs: int, checkpoint: P
         return answer_loss(logits + offsets(batch.sources), batch) + probes
 
     optimiser = student_optimiser(model, {"params": offsets.parameters(), "lr": 1e-2})
+    if lessons.polishing:
+        for group in optimiser.param_groups[:-1]:
+            group["lr"] *= _POLISH_RATE
     fit(
         nn.ModuleList([model, offsets]),
         optimiser,

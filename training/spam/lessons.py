@@ -27,6 +27,8 @@ _SHOWINGS = {
 _REAL_SHOWINGS = (2.5, 1)
 _EASY_SHOWINGS = 0.4
 _EASY_BELOW = 0.02
+_POLISH_SHOWINGS_OF_OTHERS = 0.15
+_DOUBTED_FROM = 0.25
 _DISGUISED_SHARE = {"cold": 0.5, "swsr": 0.5, "written": 0.25, "chineseharm": 0.25}
 _REAL_DISGUISED_SHARE = 0.12
 
@@ -50,6 +52,8 @@ class Lessons:
     # The teacher's logits and those of BERT's probes, NaN where it gave none.
     logits: Floats
     probe_logits: Floats
+    # For the last pass: mostly real lines, with doubtful harmless labels left to the teacher.
+    polishing: bool = False
 
     def __post_init__(self) -> None:
         sources = np.array(
@@ -63,6 +67,15 @@ class Lessons:
         ]
         easy = np.nan_to_num(self._answers[1], nan=1).max(1) < _EASY_BELOW
         self._showings = [_showings(row, is_easy) for row, is_easy in zip(self.rows, easy, strict=True)]
+        if self.polishing:
+            self._showings = [
+                showings * (1 if row.is_real else _POLISH_SHOWINGS_OF_OTHERS)
+                for row, showings in zip(self.rows, self._showings, strict=True)
+            ]
+            # The pool was labelled by listing its bad lines, so an overlooked one reads as harmless.
+            labels, soft_labels = self._answers[:2]
+            from_pool = np.array([row.sample == "pool" for row in self.rows])
+            labels[from_pool[:, None] & (labels == 0) & (soft_labels > _DOUBTED_FROM)] = np.nan
 
     def epoch(self, rng: random.Random, share: float = 1) -> list[list[tuple[int, str]]]:
         """Batches of (row index, text as shown)."""

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -102,6 +103,7 @@ class Run:
         architecture = self.architecture
         student = Student(self.embeddings(), architecture)
         self.train("student", student, self.lessons, self.recipe.epochs)
+        self.train("polish", student, replace(self.lessons, polishing=True), 1)
         return student
 
     def train(self, name: str, model: nn.Module, lessons: Lessons, epochs: int) -> None:
