@@ -16,7 +16,7 @@ from localguard.text import Span, merge_spans
 _BATCH = 96
 _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
-_MOST_PIECES = 12
+_MOST_PIECES = 24
 _SHARE_OF_LARGEST_DROP = 0.4
 _BLANK = "\ufffd"
 

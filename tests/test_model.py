@@ -55,6 +55,13 @@ def test_a_disguised_insult_is_hidden_and_marked(judge, word):
     assert set(marked(verdict, "abuse")) & set(word)
 
 
+@pytest.mark.parametrize(
+    ("text", "hidden"), [("博主真是个智障", True), ("博主不是智障人士的家属", False), ("我真是个智障", False)]
+)
+def test_the_lexicon_takes_a_slur_only_when_it_is_aimed_at_a_real_person(judge, text, hidden):
+    assert any(found.source == "lexicon" for found in judge(text).findings) == hidden
+
+
 def test_spans_mark_the_cause_and_not_the_line(judge):
     words = marked(judge("今天的视频看完了，做视频的真是个脑残，明天再说"), "abuse")
     assert "残" in words

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import ahocorasick
 
@@ -13,6 +14,14 @@ _ENTRIES = {
     "abuse": "nmsl 死妈玩意 死妈东西 操你妈 肏你妈 草你妈 艹你妈 婊子养的 狗娘养的 支那猪",
     "ad": "互粉互 互赞互 互关互 刷单兼职 兼职日结 日结兼职",
 }
+
+# "X is an idiot" is a joke about oneself or a character as often as not, unless X can only be a real person.
+_REAL_PEOPLE = "up up主 阿婆主 博主 楼主 楼上 楼上的"
+_LINKS = "是 是个 就是 就是个 真是 真是个 真 这个"
+_SLURS = "傻逼 傻b 傻比 煞笔 沙比 shabi sb 脑残 智障 弱智 畜生 杂种 贱人"
+_ENTRIES["abuse"] += "".join(
+    f" {who}{link}{slur}" for who, link, slur in product(_REAL_PEOPLE.split(), _LINKS.split(), _SLURS.split())
+)
 
 _YEAR = r"20[1-3]\d"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
