@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +15,8 @@ from localguard.text import Span, merge_spans
 _BATCH = 96
 _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
-_MOST_PIECES = 24
-_SHARE_OF_LARGEST_DROP = 0.4
+_MOST_PIECES = 16
+_SHARE_OF_LARGEST_DROP = 0.7
 _BLANK = "\ufffd"
 
 
@@ -44,7 +43,9 @@ class SpamModel:
             offset = self._worst_window(text, category)
             window = text[offset : offset + WINDOW]
             count = min(len(window), _MOST_PIECES)
-            pieces = list(pairwise(len(window) * cut // count for cut in range(count + 1)))
+            cuts = [len(window) * cut // count for cut in range(count + 1)]
+            # Overlapping pairs, because the model still reads a word of which one character is blank.
+            pieces = list(zip(cuts, cuts[2:], strict=False)) or [(0, len(window))]
             plans.append((len(trials), offset, pieces, category))
             trials += [window, *(window[:a] + _BLANK * (b - a) + window[b:] for a, b in pieces)]
 
