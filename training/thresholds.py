@@ -51,7 +51,7 @@ def fit_thresholds(rows: Sequence[Row], logits: Floats) -> Thresholds:
 
 
 def _bars(harmless: NDArray[np.float64], budget: float, lowest: float) -> NDArray[np.float64]:
-    """Three categories get up to their shares. The others share one bar, since equal odds buy most catches."""
+    """Three categories get up to their shares. The rest share one bar: equal odds buy most catches."""
     own = {name: _own_bar(harmless, name, share * budget, lowest) for name, share in _OWN_SHARES.items()}
 
     def with_others_at(bar: float) -> NDArray[np.float64]:
