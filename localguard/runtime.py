@@ -36,6 +36,6 @@ def open_session(model: Path) -> onnxruntime.InferenceSession:
 def models_fingerprint(models: Path = MODELS) -> str:
     """Changes with any file that a verdict depends on."""
     digest = hashlib.sha256()
-    for path in sorted([*models.glob("*/*.onnx"), *models.glob("*/thresholds.json")]):
+    for path in sorted([*models.glob("*/*.onnx"), *models.glob("*/*.json")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

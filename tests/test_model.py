@@ -62,6 +62,12 @@ def test_the_lexicon_takes_a_slur_only_when_it_is_aimed_at_a_real_person(judge, 
     assert any(found.source == "lexicon" for found in judge(text).findings) == hidden
 
 
+def test_a_homophone_scores_as_the_word_it_stands_for(judge):
+    plain, disguised = judge("这种人真让人恶心"), judge("这种人真让人饿心")
+    assert disguised.scores["abuse"] >= plain.scores["abuse"]
+    assert not judge("看饿了，心动了").hide
+
+
 def test_spans_mark_the_cause_and_not_the_line(judge):
     words = marked(judge("今天的视频看完了，做视频的真是个脑残，明天再说"), "abuse")
     assert "残" in words

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from localguard.categories import LEARNED
 from localguard.errors import LocalGuardError
+from localguard.respelling import Respeller
 from localguard.spam_model import SpamModel
 from localguard.text import Span
 from localguard.thresholds import NO_LEVEL, Thresholds, probability
 from localguard.verdict import Finding
 
-_JUNK = LEARNED.index("junk")
+_ABUSE, _JUNK = LEARNED.index("abuse"), LEARNED.index("junk")
 
 
 class SpamDetector:
     def __init__(self, folder: Path) -> None:
         try:
             self._model = SpamModel(folder)
+            self._respeller = Respeller(folder / "respellings.json")
             self._thresholds = Thresholds.load(folder / "thresholds.json")
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise LocalGuardError(
@@ -29,17 +32,33 @@ class SpamDetector:
         self, texts: Sequence[str], is_comment: Sequence[bool]
     ) -> tuple[list[tuple[int, Finding]], list[list[float]]]:
         """Findings, and every text's scores. Takes normalised texts, and its spans point into them."""
-        log_odds = self._thresholds.calibrate(self._model.logits(texts))
+        logits, insults = self._logits(texts)
+        log_odds = self._thresholds.calibrate(logits)
         log_odds[[not text for text in texts]] = -np.inf
         levels = self._thresholds.levels(log_odds, np.array(is_comment, dtype=bool))
         found = [(index, category) for index, category in np.argwhere(levels < NO_LEVEL).tolist()]
 
         # Junk is a line that says nothing, so the cause is all of it.
         explained = [(index, category) for index, category in found if category != _JUNK]
-        causes = self._model.causes([(texts[index], category) for index, category in explained])
+        causes = self._model.causes(
+            [((insults if category == _ABUSE else texts)[index], category) for index, category in explained]
+        )
         spans: dict[tuple[int, int], tuple[Span, ...]] = dict(zip(explained, causes, strict=True))
         findings = []
         for index, category in found:
             marked = spans.get((index, category), ((0, len(texts[index])),))
             findings.append((index, Finding(LEARNED[category], int(levels[index, category]), "spam", marked)))
         return findings, probability(log_odds).round(5).tolist()
+
+    def _logits(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], list[str]]:
+        """Logits, and the spelling behind each `abuse` one: the worse of the sent and the respelt."""
+        logits, insults = self._model.logits(texts), list(texts)
+        respelt = {
+            index: other
+            for index, text in enumerate(texts)
+            if (other := self._respeller.respell(text)) != text
+        }
+        for index, logit in zip(respelt, self._model.logits(list(respelt.values()))[:, _ABUSE], strict=True):
+            if logit > logits[index, _ABUSE]:
+                logits[index, _ABUSE], insults[index] = logit, respelt[index]
+        return logits, insults

@@ -10,6 +10,7 @@ from localguard.spam_model import SpamModel
 from training.data.rows import Row
 from training.export import Inputs, export_float, quantize
 from training.spam.network import Embeddings, PlainEmbeddings, Student
+from training.spam.respellings import write_respellings
 from training.thresholds import fit_thresholds
 
 _CALIBRATION_LINES = 3000
@@ -18,7 +19,7 @@ _CALIBRATION_LINES = 3000
 def ship(
     student: Student, vocabulary: Vocabulary, rows: Sequence[Row], held_out: Sequence[Row], folder: Path
 ) -> None:
-    """Activation ranges come from `rows`, thresholds from `held_out`."""
+    """Activation ranges and respellings come from `rows`, thresholds from `held_out`."""
     folder.mkdir(parents=True, exist_ok=True)
     exported = copy.deepcopy(student).cpu().eval()
     assert isinstance(exported.embeddings, Embeddings | PlainEmbeddings)
@@ -30,6 +31,7 @@ def ship(
     export_float(exported, batches[0], unquantized)
     quantize(unquantized, folder / "model.onnx", batches, keep_float="/embeddings/")
     unquantized.unlink()
+    write_respellings(rows, folder / "respellings.json")
     vocabulary.save(folder / "vocabulary.json")
     thresholds = fit_thresholds(held_out, SpamModel(folder).logits([row.normalised for row in held_out]))
     (folder / "thresholds.json").write_text(thresholds.model_dump_json(indent=1) + "\n", encoding="utf-8")
