@@ -27,7 +27,7 @@ def write_respellings(rows: Sequence[Row], path: Path) -> None:
     for word, count in sorted(in_insults.items(), key=lambda entry: (-entry[1], entry[0])):
         marks_insults = count / len(insults) >= _LEAST_LIFT * everywhere[word] / len(rows)
         if count >= _LEAST_INSULTS and marks_insults and all(map(sound_of, word)):
-            first, second = word
+            first, second = word[0], word[1]
             spellings = [other + second for other in homophones[sound_of(first)]]
             spellings += [first + other for other in homophones[sound_of(second)]]
             for spelling in spellings:
