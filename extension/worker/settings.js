@@ -1,5 +1,6 @@
 // A copy of the daemon's settings, passed on to every tab whenever it changes.
 
+import { showPaused } from "./badge.js";
 import { call } from "./daemon.js";
 
 /** @type {Settings | null} */
@@ -15,9 +16,11 @@ async function tellTabs(settings) {
 }
 
 /** @param {Settings} settings */
-function adopt({ enabled, levels, revision }) {
-  const settings = { enabled, levels, revision };
-  if (JSON.stringify(settings) !== JSON.stringify(cached)) void tellTabs(settings);
+function adopt(settings) {
+  if (JSON.stringify(settings) !== JSON.stringify(cached)) {
+    void tellTabs(settings);
+    showPaused(!settings.enabled);
+  }
   cached = settings;
   return settings;
 }
@@ -34,6 +37,11 @@ export async function loadSettings() {
 /** @param {Partial<Settings>} changes */
 export async function changeSettings(changes) {
   return adopt(await call("/v1/settings", { method: "PATCH", json: changes }));
+}
+
+export async function togglePause() {
+  const { enabled } = await loadSettings();
+  await changeSettings({ enabled: !enabled });
 }
 
 /**

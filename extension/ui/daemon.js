@@ -1,0 +1,36 @@
+// A page's way to the daemon, which leads through the service worker.
+
+import { say } from "./dom.js";
+
+/**
+ * @typedef {object} Draft
+ * @property {"block" | "allow"} action
+ * @property {"word" | "regex" | "sender" | "user" | "like"} type
+ * @property {string} pattern
+ * @property {string[]} surfaces
+ * @property {boolean} enabled
+ * @property {"typed" | "imported" | "correction"} origin
+ * @property {string} [note]
+ * @property {string | null} [problem]
+ *
+ * @typedef {Draft & {id: number}} Rule
+ * @typedef {{pattern: string, code: string, reason: string}} Skipped
+ * @typedef {import("../worker/relay.js").RelayMessage} RelayMessage
+ */
+
+export const SURFACES = ["danmaku", "comment", "live"];
+
+/** Its message is meant for the viewer. */
+export class Refusal extends Error {}
+
+/**
+ * @param {string} path
+ * @param {Omit<RelayMessage, "type" | "path">} [request]
+ * @returns {Promise<any>} The daemon's JSON.
+ */
+export async function askDaemon(path, request) {
+  /** @type {import("../worker/relay.js").Relayed} */
+  const answer = await chrome.runtime.sendMessage({ type: "popup:call", path, ...request });
+  if ("body" in answer) return answer.body;
+  throw new Refusal(answer.trouble === "failing" ? say("refused", answer.detail) : say("unreachable"));
+}
