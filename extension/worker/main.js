@@ -1,17 +1,39 @@
 // The service worker: the only part that talks to the daemon or sees the token.
 
+import { forgetTab } from "./badge.js";
 import { answerContent } from "./for-content.js";
 import { answerPopup } from "./for-popup.js";
 import { DaemonError } from "./http.js";
-import { forgetSettings } from "./settings.js";
+import { relay } from "./relay.js";
+import { forgetSettings, togglePause } from "./settings.js";
+
+/**
+ * @param {any} message
+ * @param {chrome.runtime.MessageSender} sender
+ */
+function answer(message, { url, tab, frameId }) {
+  const fromOwnPage = url?.startsWith(chrome.runtime.getURL(""));
+  if (!fromOwnPage) return answerContent(message, tab?.id ?? -1, frameId ?? 0);
+  return message.type === "popup:call" ? relay(message) : answerPopup(message);
+}
+
+/** @param {unknown} error */
+function onFailure(error) {
+  forgetSettings();
+  if (!(error instanceof DaemonError)) throw error;
+}
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  const fromOwnPage = sender.url?.startsWith(chrome.runtime.getURL(""));
-  const answering = fromOwnPage ? answerPopup(message) : answerContent(message, sender.tab?.id ?? -1);
-  answering.then(respond, (error) => {
+  answer(message, sender).then(respond, (error) => {
     respond(null);
-    forgetSettings();
-    if (!(error instanceof DaemonError)) throw error;
+    onFailure(error);
   });
   return true;
+});
+
+chrome.tabs.onRemoved.addListener(forgetTab);
+
+// Missing where the manifest names no command.
+chrome.commands?.onCommand.addListener((command) => {
+  if (command === "toggle-pause") togglePause().catch(onFailure);
 });
