@@ -15,4 +15,5 @@ DEFAULT_LEVELS = {
     "spoiler": OFF,
     "flood": BALANCED,
     "cover": OFF,
+    "rule": BALANCED,
 }

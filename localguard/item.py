@@ -65,4 +65,4 @@ def parse_item(value: Any) -> Item | BadItem:
 def describe(error: ValidationError) -> str:
     """The first fault, in one line."""
     fault = error.errors(include_url=False, include_input=False)[0]
-    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")])

@@ -1,5 +1,6 @@
 """Items in, verdicts out: the one way that the daemon, the command line and the scoring all take."""
 
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from localguard.categories import STRICT
 from localguard.detectors import cover, crowd, flood
 from localguard.item import SCRIPT_MODES, BadItem, Item
 from localguard.readings import Reader, Reading
+from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.rules.senders import is_from
 from localguard.runtime import MODELS
 from localguard.stream import Sighting, Stream, Streams
 from localguard.verdict import Finding, Settings, Verdict
@@ -21,9 +24,19 @@ class Pipeline:
         self._streams_lock = threading.Lock()
 
     def judge(
-        self, items: Sequence[Item | BadItem], settings: Settings, stream: str | None = None
+        self,
+        items: Sequence[Item | BadItem],
+        settings: Settings,
+        stream: str | None = None,
+        *,
+        rules: RuleSet = NO_RULES,
+        viewer: str | None = None,
+        rule_seconds: float = math.inf,
     ) -> list[Verdict]:
-        """One verdict an item, in order. Lines of one `stream` are compared across calls."""
+        """One verdict an item, in order. Lines of one `stream` are compared across calls.
+
+        Texts that the regexes do not reach within `rule_seconds` get a pending verdict.
+        """
         good = [item for item in items if isinstance(item, Item)]
         by_line = self._reader.read(dict.fromkeys((item.text, item.kind) for item in good))
         readings = [by_line[item.text, item.kind] for item in good]
@@ -32,13 +45,50 @@ class Pipeline:
         else:
             with self._streams_lock:
                 found = _findings(good, readings, self._streams.open(stream), time.time())
+                self._streams.open(stream).keep(good)
                 self._streams.trim()
 
-        verdicts = (
-            Verdict(item, any(map(settings.hides, findings)), findings, reading.scores)
+        verdicts = [
+            Verdict(item, findings=findings, scores=reading.scores)
             for item, reading, findings in zip(good, readings, found, strict=True)
-        )
-        return [next(verdicts) if isinstance(item, Item) else Verdict(item) for item in items]
+        ]
+        deadline = time.monotonic() + rule_seconds
+        for verdict, ruling in zip(verdicts, rules.blocks(good, deadline), strict=True):
+            verdict.findings += ruling.findings
+            verdict.is_pending = ruling.is_pending
+        _decide(good, verdicts, settings, rules, viewer, deadline + rule_seconds)
+        in_order = iter(verdicts)
+        return [next(in_order) if isinstance(item, Item) else Verdict(item) for item in items]
+
+    def recent_lines(self, stream: str) -> list[Item]:
+        with self._streams_lock:
+            return self._streams.lines(stream)
+
+
+def _decide(
+    items: Sequence[Item],
+    verdicts: Sequence[Verdict],
+    settings: Settings,
+    rules: RuleSet,
+    viewer: str | None,
+    deadline: float,
+) -> None:
+    """Takes verdicts that have all their findings. Spares the viewer's own lines and what they allow."""
+    if viewer:
+        for item, verdict in zip(items, verdicts, strict=True):
+            verdict.own = is_from(item, viewer)
+    flagged = [place for place, verdict in enumerate(verdicts) if verdict.findings]
+    for place, ruling in zip(
+        flagged, rules.allows([items[place] for place in flagged], deadline), strict=True
+    ):
+        verdict = verdicts[place]
+        if ruling.findings:
+            verdict.allowed_by = ruling.findings[0].rule
+        elif ruling.is_pending:
+            # A line cut from a reply cannot come back, so it stays until the allow rules have seen it.
+            verdict.is_pending = True
+        else:
+            verdict.hide = not verdict.own and any(map(settings.hides, verdict.findings))
 
 
 def _findings(

@@ -3,7 +3,8 @@
 import itertools
 import re
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from localguard.item import BOTTOM_MODE, TOP_MODE, Item
@@ -13,6 +14,8 @@ _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.
 _KEY_CHARACTERS = 100
 _NOBODY = ("", "0")
+# The site allows 100 in an ordinary danmaku; only art is longer.
+_KEPT_CHARACTERS = 200
 
 
 class Sighting(NamedTuple):
@@ -48,9 +51,23 @@ class Stream:
         self._sightings: OrderedDict[Hashable, Sighting] = OrderedDict()
         self._by_words: dict[str, dict[int, Sighting]] = {}
         self._pinned: dict[int, Sighting] = {}
+        self._lines: OrderedDict[Hashable, Item] = OrderedDict()
 
     def __len__(self) -> int:
-        return len(self._sightings)
+        return max(len(self._sightings), len(self._lines))
+
+    def keep(self, items: Iterable[Item]) -> None:
+        """Holds the lines as they were sent, so that a rule can be tried on them."""
+        for item in items:
+            if item.kind != "comment":
+                text = item.text[:_KEPT_CHARACTERS]
+                is_named = item.id is not None and str(item.id) not in _NOBODY
+                key = (str(item.id), text) if is_named else next(self._serials)
+                is_small = len(item.text) <= _KEPT_CHARACTERS and not item.protect
+                self._lines[key] = item if is_small else replace(item, text=text, protect=())
+
+    def lines(self) -> list[Item]:
+        return list(self._lines.values())
 
     def see(self, item: Item, normalised: str, words: str, now: float | None) -> Sighting | None:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
@@ -86,6 +103,8 @@ class Stream:
         return sorted(self._pinned.values())
 
     def keep_newest(self, count: int) -> None:
+        while len(self._lines) > count:
+            self._lines.popitem(last=False)
         while len(self._sightings) > count:
             _, oldest = self._sightings.popitem(last=False)
             self._pinned.pop(oldest.serial, None)
@@ -113,6 +132,9 @@ class Streams:
             self._streams[name] = Stream(repeats_by_id=True)
         self._streams.move_to_end(name)
         return self._streams[name]
+
+    def lines(self, name: str) -> list[Item]:
+        return self._streams[name].lines() if name in self._streams else []
 
     def trim(self) -> None:
         streams = self._streams.values()

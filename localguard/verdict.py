@@ -1,11 +1,12 @@
 """What the detectors found in an item, and whether the viewer's settings hide it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from localguard.categories import DEFAULT_LEVELS
 from localguard.item import BadItem, Item
+from localguard.settings import Comments, Override
 from localguard.text import Span
 
 
@@ -15,12 +16,36 @@ class Finding(NamedTuple):
     level: int
     source: str
     spans: tuple[Span, ...] = ()
+    rule: int | None = None
+    rule_type: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in zip(self._fields, self, strict=True) if value is not None}
 
 
 @dataclass(frozen=True)
 class Settings:
     enabled: bool = True
     levels: Mapping[str, int] = field(default_factory=DEFAULT_LEVELS.copy)
+    comments: Comments = "fold"
+    overrides: tuple[Override, ...] = ()
+
+    def on_page(self, uploader: str | None, series: str | None) -> "Settings":
+        """With the uploader's levels on top of the general ones, and the series' on top of those."""
+        levels = dict(self.levels)
+        for page in (("uploader", uploader), ("series", series)):
+            for override in self.overrides:
+                if (override.scope, override.id) == page:
+                    levels.update(override.levels)
+        return replace(self, levels=levels)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "enabled": self.enabled,
+            "levels": self.levels,
+            "comments": self.comments,
+            "overrides": [override.model_dump() for override in self.overrides],
+        }
 
     def hides(self, finding: Finding) -> bool:
         return self.enabled and self.levels.get(finding.category, 0) >= finding.level
@@ -32,17 +57,26 @@ class Verdict:
     hide: bool = False
     findings: tuple[Finding, ...] = ()
     scores: Mapping[str, float] = field(default_factory=dict)
+    allowed_by: int | None = None
+    own: bool = False
+    # There was no time to finish with the text, so asking again may change the verdict.
+    is_pending: bool = False
 
     def as_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = {
             "id": self.item.id,
             "text": self.item.text,
             "hide": self.hide,
-            "findings": [finding._asdict() for finding in self.findings],
+            "findings": [finding.as_json() for finding in self.findings],
             "scores": self.scores,
         }
         if isinstance(self.item, BadItem):
             fields["error"] = self.item.error
-        elif self.item.time is not None:
-            fields["time"] = self.item.time
-        return fields
+            return fields
+        optional = {
+            "time": self.item.time,
+            "sender": None if self.item.sender == "" else self.item.sender,
+            "allowed_by": self.allowed_by,
+            "own": self.own or None,
+        }
+        return fields | {name: value for name, value in optional.items() if value is not None}

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main
+from localguard.settings import SettingsChange
 from localguard.store import Store
 from localguard.tokens import Tokens
 from tests.builders import element, record, segment, xml
@@ -80,7 +81,7 @@ def test_only_and_level_choose_what_is_hidden(write):
 def test_the_viewers_levels_apply_but_not_the_browsers_pause(home):
     assert verdicts("-", stdin="前排")[0]["hide"]
     assert not home.exists()
-    Store(home).change_settings(False, {"junk": 0})
+    Store(home).change_settings(SettingsChange(enabled=False, levels={"junk": 0}))
     assert [one["hide"] for one in verdicts("-", stdin="前排\nnmsl")] == [False, True]
 
 

@@ -5,13 +5,14 @@ import pytest
 
 from localguard.categories import DEFAULT_LEVELS
 from localguard.errors import StoreError
+from localguard.settings import SettingsChange
 from localguard.store import Store
 from localguard.verdict import Settings
 
 
 def test_settings_outlive_the_process(home):
-    Store(home).change_settings(False, {"spoiler": 3})
-    Store(home).change_settings(None, {"junk": 1})
+    Store(home).change_settings(SettingsChange(enabled=False, levels={"spoiler": 3}))
+    Store(home).change_settings(SettingsChange(levels={"junk": 1}))
     assert Store(home).settings() == (Settings(False, {**DEFAULT_LEVELS, "spoiler": 3, "junk": 1}), 2)
 
 
@@ -34,5 +35,5 @@ def test_a_newer_or_damaged_file_is_named_and_left_alone(home):
     ):
         store.path.write_bytes(content)
         with pytest.raises(StoreError, match=cause):
-            store.change_settings(True, {})
+            store.change_settings(SettingsChange(enabled=True))
         assert store.path.read_bytes() == content

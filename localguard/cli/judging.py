@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,17 +9,17 @@ from pathlib import Path
 import click
 
 from localguard.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
-from localguard.errors import BadInputError, LocalGuardError
-from localguard.files import write_atomically
-from localguard.formats.reading import file_items, file_records, read_file, read_stream
+from localguard.cli.terminal import printable, read_input, write_output
+from localguard.errors import BadInputError
+from localguard.formats.reading import file_items, file_records, read_file
 from localguard.formats.records import cut
 from localguard.item import BadItem
 from localguard.pipeline import Pipeline
+from localguard.rules.book import RuleBook
+from localguard.rules.rule import Rule
+from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.store import Store, data_folder
 from localguard.verdict import Settings, Verdict
-
-# What a terminal would obey, or a reader of lines would split at.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
@@ -62,6 +61,15 @@ def _settings(only: list[str] | None, level: int | None, protect: Sequence[str])
     )
 
 
+def _rules() -> RuleSet:
+    store = Store(data_folder())
+    return RuleBook(store, _report_runaway).in_force() if store.path.exists() else NO_RULES
+
+
+def _report_runaway(rule: Rule) -> None:
+    click.echo(printable(f"Rule {rule.id} is too slow, and is now switched off: {rule.pattern}"), err=True)
+
+
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE…")
 @click.option("--json", "as_json", is_flag=True, help="Print one verdict a line, for every item.")
@@ -76,18 +84,15 @@ def check(
     """
     settings, pipeline = _settings(only, level, protect), Pipeline()
     for name in files:
-        data = read_stream(sys.stdin.buffer, "standard input") if name == "-" else read_file(Path(name))
-        verdicts = pipeline.judge(file_items(data, name), settings)
+        verdicts = pipeline.judge(file_items(read_input(name), name), settings, rules=_rules())
         for verdict in verdicts:
             if as_json:
-                print(_printable(json.dumps(verdict.as_json(), ensure_ascii=False)))
+                print(printable(json.dumps(verdict.as_json(), ensure_ascii=False)))
             elif isinstance(verdict.item, BadItem):
-                click.echo(_printable(f"{name}: {verdict.item.error}"), err=True)
+                click.echo(printable(f"{name}: {verdict.item.error}"), err=True)
             elif verdict.hide:
-                categories = ",".join(
-                    finding.category for finding in verdict.findings if settings.hides(finding)
-                )
-                print(_printable(f"{_clock(verdict.item.time)}{categories:<8} {verdict.item.text}"))
+                categories = ",".join(_reasons(verdict, settings))
+                print(printable(f"{_clock(verdict.item.time)}{categories:<8} {verdict.item.text}"))
         if not as_json:
             print(_summary(name, verdicts, settings))
 
@@ -106,27 +111,22 @@ def filter_file(
     records = file_records(data, str(source))
     if records is None:
         raise BadInputError(f"{source}: filter takes danmaku XML or a protobuf segment (.so, .pb).")
-    verdicts = Pipeline().judge([record.item for record in records], settings)
+    verdicts = Pipeline().judge([record.item for record in records], settings, rules=_rules())
     hidden = (record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide)
-    try:
-        write_atomically(output, cut(data, hidden))
-    except OSError as error:
-        raise LocalGuardError(f"Cannot write {output}: {error.strerror}.") from None
+    write_output(output, cut(data, hidden))
     click.echo(_summary(str(source), verdicts, settings), err=True)
 
 
 def _summary(name: str, verdicts: Sequence[Verdict], settings: Settings) -> str:
-    counts = Counter(
-        finding.category for verdict in verdicts for finding in verdict.findings if settings.hides(finding)
-    )
+    hidden = [verdict for verdict in verdicts if verdict.hide]
+    counts = Counter(category for verdict in hidden for category in _reasons(verdict, settings))
     detail = ", ".join(f"{category} {count}" for category, count in counts.most_common())
-    hidden = sum(verdict.hide for verdict in verdicts)
-    return _printable(f"{name}: {hidden} of {len(verdicts)} hidden" + (f" ({detail})" if detail else ""))
+    return printable(f"{name}: {len(hidden)} of {len(verdicts)} hidden" + (f" ({detail})" if detail else ""))
+
+
+def _reasons(verdict: Verdict, settings: Settings) -> list[str]:
+    return list(dict.fromkeys(finding.category for finding in verdict.findings if settings.hides(finding)))
 
 
 def _clock(seconds: float | None) -> str:
     return "" if seconds is None else "{:3}:{:02}  ".format(*divmod(int(max(seconds, 0)), 60))
-
-
-def _printable(text: str) -> str:
-    return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)

@@ -8,12 +8,15 @@ from flask.json.provider import DefaultJSONProvider
 from localguard import __version__
 from localguard.limits import REQUEST_BYTES
 from localguard.pipeline import Pipeline
+from localguard.rules.book import RuleBook
 from localguard.runtime import models_fingerprint
 from localguard.server.guards import install_guards
 from localguard.server.judging import judging_routes
 from localguard.server.page import page_routes
 from localguard.server.pairing import pairing_routes
 from localguard.server.replies import answer_errors_in_json
+from localguard.server.rules import rule_routes
+from localguard.server.settings import settings_routes
 from localguard.store import Store
 from localguard.tokens import Tokens
 
@@ -31,7 +34,10 @@ def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[
     tokens = Tokens(store)
     install_guards(app, tokens, port)
     answer_errors_in_json(app)
-    app.register_blueprint(judging_routes(pipeline, store))
+    book = RuleBook(store, lambda rule: app.logger.warning("Rule %s is too slow, and is now off.", rule.id))
+    app.register_blueprint(judging_routes(pipeline, store, book))
+    app.register_blueprint(settings_routes(store, book))
+    app.register_blueprint(rule_routes(store, book))
     app.register_blueprint(pairing_routes(tokens, show_page))
     app.register_blueprint(page_routes(tokens, port))
     return app

@@ -1,30 +1,34 @@
-"""The routes that judge lines, and the settings that they follow."""
+"""The routes that judge lines."""
 
+from collections.abc import Sequence
 from itertools import islice
-from typing import Annotated, Any
+from typing import Any
 
 from flask import Blueprint, request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel
 
 from localguard import __version__
-from localguard.categories import DEFAULT_LEVELS, OFF, STRICT
 from localguard.errors import BadInputError
 from localguard.formats.reading import read_reply
-from localguard.item import Name, parse_item
+from localguard.item import BadItem, Item, Name, parse_item
 from localguard.limits import REQUEST_ITEMS, check_item_count
 from localguard.pipeline import Pipeline
+from localguard.rules.book import RuleBook
 from localguard.server.replies import read_body, validated
 from localguard.store import Store
+from localguard.verdict import Verdict
+
+# The time that regexes get. The player waits for a segment; a check's caller waits for 25 seconds.
+_SEGMENT_RULE_SECONDS = 0.5
+_CHECK_RULE_SECONDS = 8
+_LINE_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
 class _Context(BaseModel):
     stream: Name | None = None
     uploader: Name | None = None
+    series: Name | None = None
     viewer: Name | None = None
-
-    @property
-    def stream_name(self) -> str | None:
-        return None if self.stream in (None, "") else str(self.stream)
 
 
 class _Check(BaseModel):
@@ -32,15 +36,25 @@ class _Check(BaseModel):
     context: _Context | None = None
 
 
-class _SettingsChange(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    enabled: bool | None = None
-    levels: dict[str, Annotated[int, Field(ge=OFF, le=STRICT)]] = {}
-
-
-def judging_routes(pipeline: Pipeline, store: Store) -> Blueprint:
+def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprint:
     routes = Blueprint("judging", __name__, url_prefix="/v1")
+
+    def judge(
+        items: Sequence[Item | BadItem], context: _Context, rule_seconds: float
+    ) -> tuple[list[Verdict], dict[str, Any]]:
+        """The verdicts, and the fields that every answer with verdicts has."""
+        # Read before the rules, so that the verdicts are never older than the revision that they name.
+        settings, revision = store.settings()
+        verdicts = pipeline.judge(
+            items,
+            settings.on_page(_text(context.uploader), _text(context.series)),
+            _text(context.stream),
+            rules=book.in_force(),
+            viewer=_text(context.viewer),
+            rule_seconds=rule_seconds,
+        )
+        pending = list(dict.fromkeys(verdict.item.text for verdict in verdicts if verdict.is_pending))
+        return verdicts, {"revision": revision} | ({"pending": pending} if pending else {})
 
     @routes.get("/health")
     def health() -> dict[str, Any]:
@@ -51,38 +65,34 @@ def judging_routes(pipeline: Pipeline, store: Store) -> Blueprint:
     def check() -> dict[str, Any]:
         body = read_body(_Check)
         check_item_count(len(body.items))
-        settings, revision = store.settings()
-        stream = body.context.stream_name if body.context else None
-        verdicts = pipeline.judge([parse_item(item) for item in body.items], settings, stream)
-        return {"verdicts": [verdict.as_json() for verdict in verdicts], "revision": revision}
+        items = [parse_item(item) for item in body.items]
+        verdicts, common = judge(items, body.context or _Context(), _CHECK_RULE_SECONDS)
+        return {"verdicts": [verdict.as_json() for verdict in verdicts], **common}
 
     @routes.post("/segment")
     def segment() -> dict[str, Any]:
         context = validated(_Context, request.args.to_dict())
         records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
         check_item_count(len(records))
-        settings, revision = store.settings()
-        verdicts = pipeline.judge([record.item for record in records], settings, context.stream_name)
+        verdicts, common = judge([record.item for record in records], context, _SEGMENT_RULE_SECONDS)
         return {
             "remove": [
                 record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide
             ],
             "verdicts": [verdict.as_json() for verdict in verdicts if verdict.findings],
             "total": len(records),
-            "revision": revision,
+            **common,
         }
 
-    @routes.get("/settings")
-    def show_settings() -> dict[str, Any]:
-        settings, revision = store.settings()
-        return {"enabled": settings.enabled, "levels": settings.levels, "revision": revision}
-
-    @routes.patch("/settings")
-    def change_settings() -> dict[str, Any]:
-        change = read_body(_SettingsChange)
-        if not change.levels.keys() <= DEFAULT_LEVELS.keys():
-            raise BadInputError(f"levels: the categories are {', '.join(DEFAULT_LEVELS)}")
-        store.change_settings(change.enabled, change.levels)
-        return show_settings()
+    @routes.get("/lines")
+    def lines() -> dict[str, Any]:
+        if not request.args.get("stream"):
+            raise BadInputError("Name the video or room: /v1/lines?stream=NAME.")
+        items = pipeline.recent_lines(request.args["stream"])
+        return {"items": [{name: getattr(item, name) for name in _LINE_FIELDS} for item in items]}
 
     return routes
+
+
+def _text(name: str | int | None) -> str | None:
+    return None if name in (None, "") else str(name)

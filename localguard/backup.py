@@ -1,0 +1,90 @@
+"""One file for everything that the viewer has chosen: settings, rules and corrections. Never tokens."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from localguard.errors import BadInputError
+from localguard.files import write_atomically
+from localguard.formats.documents import document_json, document_text
+from localguard.item import describe
+from localguard.limits import check_rule_count
+from localguard.rules.book import read_rules, replace_rules
+from localguard.rules.drafts import parse_draft
+from localguard.rules.rule import Rule, Skipped
+from localguard.settings import SettingsChange
+from localguard.store import Store, read_settings, write_settings
+from localguard.verdict import Settings
+
+_VERSION = 1
+_SECTIONS = {"localguard_backup", "settings", "rules"}
+
+
+class Restored(NamedTuple):
+    rules: int
+    # A backup of what the restore replaced, if it changed anything.
+    previous: Path | None
+
+
+def make_backup(store: Store) -> dict[str, Any]:
+    with store.transaction() as database:
+        database.execute("BEGIN")
+        return _backup(read_settings(database)[0], read_rules(database))
+
+
+def backup_text(backup: dict[str, Any]) -> str:
+    return json.dumps(backup, ensure_ascii=False, indent=1) + "\n"
+
+
+def restore_backup(store: Store, data: bytes) -> Restored:
+    """Replaces all settings and rules, or nothing."""
+    settings, rules = _read(data)
+    previous = store.path.with_name("before-restore.json")
+    with store.transaction() as database:
+        database.execute("BEGIN IMMEDIATE")
+        replaced = _backup(read_settings(database)[0], read_rules(database))
+        database.execute("DELETE FROM levels")
+        database.execute("DELETE FROM overrides")
+        write_settings(database, SettingsChange(enabled=Settings.enabled, comments=Settings.comments))
+        write_settings(database, settings)
+        replace_rules(database, rules)
+        # Restoring one file twice must not overwrite the only copy of what was there at first.
+        if replaced == _backup(read_settings(database)[0], read_rules(database)):
+            return Restored(len(rules), None)
+        write_atomically(previous, backup_text(replaced).encode())
+    return Restored(len(rules), previous)
+
+
+def _backup(settings: Settings, rules: list[Rule]) -> dict[str, Any]:
+    drafts = [{name: value for name, value in rule.as_json().items() if name != "id"} for rule in rules]
+    return {"localguard_backup": _VERSION, "settings": settings.as_json(), "rules": drafts}
+
+
+def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
+    text = document_text(data)
+    backup = document_json(text) if text.startswith("{") else {}
+    version = backup.get("localguard_backup")
+    if type(version) is not int:
+        raise BadInputError("This is not a LocalGuard backup. If it is a player's blocklist, import it.")
+    if version > _VERSION:
+        raise BadInputError("This backup was made by a newer LocalGuard. Update this one.")
+    if backup.keys() != _SECTIONS or not isinstance(backup["rules"], list):
+        raise _damaged('it must hold "settings" and a list of "rules", and nothing else')
+    try:
+        settings = SettingsChange.model_validate(backup["settings"])
+    except ValidationError as error:
+        raise _damaged(f"settings: {describe(error)}") from None
+    check_rule_count(len(backup["rules"]), 0)
+    rules = []
+    for number, fields in enumerate(backup["rules"], 1):
+        draft = parse_draft(fields)
+        if isinstance(draft, Skipped):
+            raise _damaged(f"rule {number}: {draft.reason}")
+        rules.append(draft)
+    return settings, rules
+
+
+def _damaged(fault: str) -> BadInputError:
+    return BadInputError(f"The backup cannot be used, and nothing was changed: {fault}.")

@@ -1,0 +1,157 @@
+"""The commands for the viewer's rules and their backup. A running daemon follows them at once."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from localguard.backup import backup_text, make_backup, restore_backup
+from localguard.cli.terminal import printable, read_input, write_output
+from localguard.errors import BadInputError
+from localguard.formats.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
+from localguard.rules.book import RuleBook
+from localguard.rules.drafts import parse_draft, sort_out
+from localguard.rules.rule import SURFACES, TYPES, Rule, Skipped
+from localguard.store import Store, data_folder
+
+_output_option = click.option(
+    "-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Default: standard output."
+)
+
+
+@click.group()
+def rules() -> None:
+    """Block and allow by word, regex, sender or example."""
+
+
+@rules.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE…")
+@click.option("--flash", is_flag=True, help="Read keywords as regexes, as lists for the Flash player need.")
+def import_lists(files: Sequence[str], flash: bool) -> None:
+    """Add the rules of the player's XML or JSON blocklists.
+
+    Their words and regexes apply to video danmaku only. If a file cannot be read, nothing is added.
+    """
+    entries: list[Rule | Skipped] = []
+    for name in files:
+        data = read_input(name)
+        with _naming(name):
+            entries += read_blocklist(data, words_are_regexes=flash)
+    drafts, refused = sort_out(entries)
+    added, duplicates, _ = _book().add(drafts)
+    _report(refused + duplicates)
+    click.echo(f"Added {len(added)} of {len(entries)} rules; skipped {len(refused) + len(duplicates)}.")
+    if count := count_regex_like_words(added):
+        click.echo(
+            f"Note: {count} of the keywords look like regexes, but the player takes them literally, and so "
+            "does LocalGuard. If the list was written for the Flash player, import it with --flash.",
+            err=True,
+        )
+
+
+@rules.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@_output_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "xml"], case_sensitive=False),
+    help="Default: xml for a file named *.xml, otherwise json.",
+)
+def export(file: Path | None, output: Path | None, form: Format | None) -> None:
+    """Write the rules as a blocklist for the player. `localguard backup` keeps those that it cannot hold."""
+    output = output or file
+    is_named_xml = output is not None and output.suffix.lower() == ".xml"
+    content, skipped = write_blocklist(_book().rules()[0], form or ("xml" if is_named_xml else "json"))
+    _deliver(content, output)
+    _report(skipped)
+
+
+@rules.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print one rule a line, with every field.")
+def list_rules(as_json: bool) -> None:
+    """Show every rule, with its id."""
+    for rule in _book().rules()[0]:
+        click.echo(printable(json.dumps(rule.as_json(), ensure_ascii=False) if as_json else _row(rule)))
+
+
+@rules.command()
+@click.argument("rule_type", type=click.Choice(TYPES))
+@click.argument("pattern")
+@click.option("--allow", is_flag=True, help="Show what it matches, whatever else would hide it.")
+@click.option("--on", multiple=True, type=click.Choice(SURFACES), help="Repeatable. Default: everywhere.")
+def add(rule_type: str, pattern: str, allow: bool, on: Sequence[str]) -> None:
+    """Add one rule. A sender is a danmaku's hash, a user is a uid, and `like` takes an example line."""
+    action = "allow" if allow else "block"
+    draft = parse_draft({"type": rule_type, "pattern": pattern, "action": action, "surfaces": on or None})
+    if isinstance(draft, Skipped):
+        raise BadInputError(f"This cannot be a rule: {draft.reason}.")
+    added, skipped, replaced = _book().add([draft])
+    _report(skipped)
+    for verb, changed in (("Added", added), ("Removed", replaced)):
+        for rule in changed:
+            click.echo(printable(f"{verb} {_row(rule)}"))
+
+
+@rules.command()
+@click.argument("ids", nargs=-1, required=True, type=int, metavar="ID…")
+def remove(ids: Sequence[int]) -> None:
+    """Remove rules by the ids that `list` shows."""
+    book = _book()
+    if unknown := set(ids) - {rule.id for rule in book.rules()[0]}:
+        raise BadInputError(f"No rule has the id {min(unknown)}. Nothing was removed.")
+    for rule in book.remove(ids):
+        click.echo(printable(f"Removed {_row(rule)}"))
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@_output_option
+def backup(file: Path | None, output: Path | None) -> None:
+    """Write all settings, rules and corrections to one file."""
+    _deliver(backup_text(make_backup(Store(data_folder()))), output or file)
+
+
+@click.command()
+@click.argument("file")
+def restore(file: str) -> None:
+    """Replace all settings, rules and corrections with a backup's."""
+    data = read_input(file)
+    with _naming(file):
+        restored = restore_backup(Store(data_folder()), data)
+    click.echo(f"Restored the settings and {restored.rules} rules.")
+    if restored.previous:
+        click.echo(f"What they replaced is in {restored.previous}.")
+
+
+def _book() -> RuleBook:
+    return RuleBook(Store(data_folder()))
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInputError as error:
+        raise BadInputError(f"{name}: {error}") from None
+
+
+def _deliver(content: str, output: Path | None) -> None:
+    if output is None or str(output) == "-":
+        click.echo(content, nl=False)
+    else:
+        write_output(output, content.encode())
+
+
+def _report(skipped: Iterable[Skipped]) -> None:
+    for entry in skipped:
+        click.echo(printable(f"Skipped {entry.pattern}  ({entry.reason})"), err=True)
+
+
+def _row(rule: Rule) -> str:
+    state = "on" if rule.enabled else "off (too slow)" if rule.problem else "off"
+    surfaces = ",".join(rule.surfaces)
+    row = f"{rule.id:>5}  {state:<3}  {rule.action}  {rule.type:<6}  {surfaces:<20}  {rule.pattern}"
+    return f"{row}  ({rule.note})" if rule.note else row

@@ -1,0 +1,26 @@
+"""Small files that are read whole: blocklists and backups."""
+
+import json
+from typing import Any
+
+from localguard.errors import BadInputError, LimitError
+from localguard.limits import REQUEST_BYTES
+
+
+def document_text(data: bytes) -> str:
+    if len(data) > REQUEST_BYTES:
+        raise LimitError("The file is larger than 32 MB, the limit for a blocklist or a backup.")
+    try:
+        return data.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise BadInputError("The file is not UTF-8 text. Save it as UTF-8 and try again.") from None
+
+
+def document_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInputError(f"The file is not valid JSON at {place}: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise BadInputError("The file's JSON is nested too deeply, or holds too long a number.") from None

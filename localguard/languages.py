@@ -1,0 +1,42 @@
+"""Tells the lines that the small Chinese model can read from those in other languages."""
+
+import re
+import unicodedata
+
+from localguard.text import normalise, own_words
+
+_HAN = re.compile("[\u3400-\u9fff]")
+_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
+_VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
+_NO_WORDS = re.compile(r"https?://\S+|@\S+|\[[^\[\]\s]{1,20}\]")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0f\ufeff\ud800-\udfff]")
+
+
+def is_foreign(text: str, kind: str) -> bool:
+    """Whether most of its words are not Chinese. Initials of pinyin, such as tmd, count as Chinese."""
+    words = _NO_WORDS.sub(" ", _folded(text, kind))
+    han = len(_HAN.findall(words))
+    kana, hangul = _KANA.findall(words), _HANGUL.findall(words)
+    if len(set(kana)) >= 2 and 3 * len(kana) >= han:
+        return True
+    # 死ね is a whole sentence; の in a Chinese line is not.
+    if (hangul or (kana and han and "の" not in kana)) and len(kana) + len(hangul) >= han:
+        return True
+    letters = "".join(
+        word for word in _WORD.findall(words) if len(set(word)) > 2 and _VOWEL_OR_OTHER_SCRIPT.search(word)
+    )
+    return len(letters) > max(3, 4 * han)
+
+
+def spelling_for_any_language(text: str, kind: str) -> str:
+    """`normalise` undoes Chinese disguises, but it would run other scripts' words together."""
+    return _folded(text, kind) if is_foreign(text, kind) else normalise(text, kind)
+
+
+def _folded(text: str, kind: str) -> str:
+    start, end = own_words(text, kind)
+    folded = unicodedata.normalize("NFKC", _UNSEEN.sub("", text[start:end]))
+    # Python lowers the Turkish İ into two characters.
+    return folded.replace("İ", "i").lower()[: 2 * (end - start)]

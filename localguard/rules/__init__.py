@@ -1,0 +1,1 @@
+"""The viewer's own rules: what they are, where they are kept, and how they match."""

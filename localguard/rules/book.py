@@ -1,0 +1,184 @@
+"""The saved rules, in the store that the daemon and the command line share."""
+
+import sqlite3
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from localguard.errors import StoreError
+from localguard.limits import check_rule_count
+from localguard.rules.rule import Rule, Skipped
+from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.store import Store
+
+_COLUMNS = "type, pattern, action, surfaces, enabled, origin, note, problem, created, id"
+
+
+class Addition(NamedTuple):
+    added: list[Rule]
+    skipped: list[Skipped]
+    # Corrections that said the opposite of the same line.
+    replaced: list[Rule]
+
+
+class RuleBook:
+    def __init__(self, store: Store, report_runaway: Callable[[Rule], None] = lambda _: None) -> None:
+        self._store, self._report_runaway = store, report_runaway
+        self._stamp: int | None = None
+        self._in_force = NO_RULES
+        self._lock = threading.Lock()
+
+    def in_force(self) -> RuleSet:
+        """Costs one small query while nothing changes, whichever process might change it."""
+        with self._lock, self._store.transaction() as database:
+            database.execute("BEGIN")
+            (stamp,) = database.execute("SELECT rules_stamp FROM state").fetchone()
+            if stamp != self._stamp:
+                self._in_force = RuleSet(read_rules(database), self._switch_off, self._in_force)
+                self._stamp = stamp
+            return self._in_force
+
+    def rules(self) -> tuple[list[Rule], int]:
+        """With the revision that they belong to."""
+        with self._store.transaction() as database:
+            database.execute("BEGIN")
+            return read_rules(database), database.execute("SELECT revision FROM state").fetchone()[0]
+
+    def stopped_count(self) -> int:
+        with self._store.transaction() as database:
+            return database.execute("SELECT count(*) FROM rules WHERE problem IS NOT NULL").fetchone()[0]
+
+    def add(self, drafts: Sequence[Rule]) -> Addition:
+        """Past a limit, adds nothing."""
+        addition = Addition([], [], [])
+        with self._store.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            saved: dict[tuple[str, str, str], list[Rule]] = defaultdict(list)
+            for rule in read_rules(database):
+                saved[_identity(rule)].append(rule)
+            # Where a list holds a rule both on and off, the player applies it.
+            switched_on = {(_identity(draft), draft.surfaces) for draft in drafts if draft.enabled}
+            for draft in drafts:
+                same = saved[_identity(draft)]
+                twin = _twin(draft, same)
+                if twin and not twin.enabled and draft.enabled and draft.origin != "imported":
+                    # Asking for a rule again switches it back on. Importing a list again does not.
+                    same.remove(twin)
+                    rule = _write(database, replace(twin, enabled=True, problem=None))
+                elif twin or (not draft.enabled and (_identity(draft), draft.surfaces) in switched_on):
+                    addition.skipped.append(Skipped(draft.pattern, "duplicate", "it is already a rule"))
+                    continue
+                else:
+                    rule = _write(database, draft)
+                same.append(rule)
+                addition.added.append(rule)
+                if draft.type == "like" and draft.enabled:
+                    opposite = replace(draft, action="allow" if draft.action == "block" else "block")
+                    addition.replaced.extend(_withdraw(database, saved[_identity(opposite)], draft))
+            if addition.added:
+                _note_change(database)
+        return addition
+
+    def change(self, rule_id: int, **fields: Any) -> Rule | None:
+        with self._store.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            rule = next((rule for rule in read_rules(database) if rule.id == rule_id), None)
+            if rule is None:
+                return None
+            if fields.get("enabled"):
+                fields["problem"] = None
+            rule = _write(database, replace(rule, **fields))
+            _note_change(database)
+            return rule
+
+    def remove(self, ids: Collection[int]) -> list[Rule]:
+        with self._store.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            wanted = set(ids)
+            removed = [rule for rule in read_rules(database) if rule.id in wanted]
+            if removed:
+                _delete(database, removed)
+                _note_change(database)
+        return removed
+
+    def _switch_off(self, rule: Rule) -> None:
+        # The matcher has dropped it already, so a store that cannot be written need not fail the verdicts.
+        with suppress(StoreError), self._store.transaction() as database:
+            update = "UPDATE rules SET enabled = 0, problem = 'too_slow' WHERE id = ? AND enabled"
+            if database.execute(update, (rule.id,)).rowcount:
+                _note_change(database)
+                self._report_runaway(rule)
+        with self._lock:
+            # Its matcher must not be used again, even if the rule is back on by the next request.
+            self._stamp, self._in_force = None, NO_RULES
+
+
+def read_rules(database: sqlite3.Connection) -> list[Rule]:
+    rows = database.execute(f"SELECT {_COLUMNS} FROM rules ORDER BY id")
+    return [
+        Rule(rule_type, pattern, action, tuple(surfaces.split()), bool(enabled), *rest)
+        for rule_type, pattern, action, surfaces, enabled, *rest in rows
+    ]
+
+
+def replace_rules(database: sqlite3.Connection, drafts: Iterable[Rule]) -> None:
+    database.execute("DELETE FROM rules")
+    for draft in drafts:
+        _write(database, draft)
+    _note_change(database)
+
+
+def _identity(rule: Rule) -> tuple[str, str, str]:
+    return rule.action, rule.type, rule.pattern.lower() if rule.type == "word" else rule.pattern
+
+
+def _twin(draft: Rule, same: Sequence[Rule]) -> Rule | None:
+    """The saved rule that makes `draft` needless; one that is on, if there is a choice."""
+    covering = [
+        rule
+        for rule in same
+        # The viewer may have moved an imported rule to other surfaces since.
+        if set(draft.surfaces) <= set(rule.surfaces) or rule.origin == draft.origin == "imported"
+    ]
+    return max(covering, key=lambda rule: rule.enabled, default=None)
+
+
+def _withdraw(database: sqlite3.Connection, opposites: list[Rule], draft: Rule) -> list[Rule]:
+    withdrawn = [rule for rule in opposites if set(rule.surfaces) & set(draft.surfaces)]
+    opposites[:] = [rule for rule in opposites if rule not in withdrawn]
+    _delete(database, withdrawn)
+    return withdrawn
+
+
+def _write(database: sqlite3.Connection, rule: Rule) -> Rule:
+    created = time.time() if rule.created is None else rule.created
+    row = (
+        rule.type,
+        rule.pattern,
+        rule.action,
+        " ".join(rule.surfaces),
+        rule.enabled,
+        rule.origin,
+        rule.note,
+    )
+    written = database.execute(
+        f"INSERT OR REPLACE INTO rules ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*row, rule.problem, created, rule.id),
+    )
+    return replace(rule, id=written.lastrowid, created=created)
+
+
+def _delete(database: sqlite3.Connection, rules: Iterable[Rule]) -> None:
+    database.executemany("DELETE FROM rules WHERE id = ?", [(rule.id,) for rule in rules])
+
+
+def _note_change(database: sqlite3.Connection) -> None:
+    """Raises past a limit, which rolls the transaction back."""
+    check_rule_count(
+        *database.execute("SELECT count(*), count(*) FILTER (WHERE type = 'regex') FROM rules").fetchone()
+    )
+    database.execute("UPDATE state SET revision = revision + 1, rules_stamp = random()")
