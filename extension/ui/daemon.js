@@ -32,5 +32,6 @@ export async function askDaemon(path, request) {
   /** @type {import("../worker/relay.js").Relayed} */
   const answer = await chrome.runtime.sendMessage({ type: "popup:call", path, ...request });
   if ("body" in answer) return answer.body;
-  throw new Refusal(answer.trouble === "failing" ? say("refused", answer.detail) : say("unreachable"));
+  if (answer.trouble !== "failing") throw new Refusal(say("page_failed"));
+  throw new Refusal(say(`error_${answer.code}`, answer.detail) || say("refused", answer.detail));
 }

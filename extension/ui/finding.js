@@ -35,6 +35,6 @@ export function ruleName({ type, pattern, note }) {
  * @returns {string} Empty if the category says it all.
  */
 export function findingDetail({ message, rule }, rules) {
-  const known = rule === undefined ? undefined : rules.get(rule);
+  const known = rules.get(Number(rule));
   return [message && say("hiddenMessage", message), known && ruleName(known)].filter(Boolean).join(" · ");
 }

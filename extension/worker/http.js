@@ -21,11 +21,13 @@ export class DaemonError extends Error {
   /**
    * @param {Trouble} state
    * @param {string} [detail] The pairing code, or the daemon's own message.
+   * @param {string} [code] The daemon's name for its refusal.
    */
-  constructor(state, detail = "") {
+  constructor(state, detail = "", code = "") {
     super(state);
     this.state = state;
     this.detail = detail;
+    this.code = code;
   }
 }
 
@@ -60,7 +62,7 @@ export async function request(port, path, options = {}) {
 
 /** @param {Answer} answer */
 export function refusal({ status, body }) {
-  return new DaemonError("failing", String(body?.message ?? `HTTP ${status}`));
+  return new DaemonError("failing", String(body?.message ?? `HTTP ${status}`), body?.error);
 }
 
 /**

@@ -31,6 +31,10 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  if (reason === "install") void chrome.tabs.create({ url: "/guide/guide.html#installed" });
+});
+
 chrome.tabs.onRemoved.addListener(forgetTab);
 
 // Missing where the manifest names no command.

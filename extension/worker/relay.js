@@ -13,7 +13,7 @@ import { loadSettings } from "./settings.js";
  * @property {string} [file] A data URL, because extension messages have no bytes.
  * @property {boolean} [changes] Whether the tabs have to hear of it.
  *
- * @typedef {{body: any} | {trouble: import("./http.js").Trouble, detail: string}} Relayed
+ * @typedef {{body: any} | {trouble: import("./http.js").Trouble, detail: string, code: string}} Relayed
  */
 
 /**
@@ -28,6 +28,6 @@ export async function relay({ path, method, json, file, changes }) {
     return { body };
   } catch (error) {
     if (!(error instanceof DaemonError)) throw error;
-    return { trouble: error.state, detail: error.detail };
+    return { trouble: error.state, detail: error.detail, code: error.code };
   }
 }
