@@ -15,8 +15,8 @@ from localguard.pipeline import Pipeline
 from localguard.runtime import MODELS
 from localguard.verdict import Settings
 from training.blocklist import Blocklist
-from training.data import own, research_sets
-from training.data.corpus import Sources, guide_examples
+from training.data import research_sets
+from training.data.corpus import Sources, guide_examples, set_aside
 from training.data.rows import Floats, Row
 from training.metrics import Estimate, average_precision, rate
 from training.options import data_command
@@ -110,9 +110,9 @@ def _other_sets_table(product: Product, sources: Sources) -> str:
         )
     }
 
-    set_aside, _ = own.apply_labels(sources.rows("unlabelled"), own.read_labels("test"))
+    kept = set_aside(sources, "test")
     for category in ("spoiler", "lewd", "ad"):
-        rows = [row for row in set_aside if category in row.labels]
+        rows = [row for row in kept if category in row.labels]
         figures[f"Real `{category}` lines set aside, with only that category on"] = rate(
             product.hides(rows, categories=[category])
         )

@@ -40,6 +40,11 @@ def guide_examples() -> list[Row]:
     return read_rows(Path(__file__).with_name("guide_examples.jsonl"))
 
 
+def set_aside(sources: Sources, name: str) -> list[Row]:
+    """The pool's lines that `labels/<name>.tsv` keeps for testing."""
+    return own.apply_labels(_pool(sources), own.read_labels(name))[0]
+
+
 def load_corpus(sources: Sources) -> Corpus:
     real = sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
     held_out = [row for row in real if in_share(row.video or row.text, _HELD_OUT_SHARE)]
@@ -48,15 +53,14 @@ def load_corpus(sources: Sources) -> Corpus:
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
             "Give more labelled lines, from more videos, with --data or --labelled."
         )
-    pool = [replace(row, unknown=LEARNED, sample="pool") for row in sources.rows("unlabelled")]
-    set_aside, pool = own.apply_labels(pool, own.read_labels("test"))
+    kept_for_tests, pool = own.apply_labels(_pool(sources), own.read_labels("test") | own.read_labels("comments"))
     our_labels = own.read_labels("train")
     newly_labelled, pool = own.apply_labels(pool, our_labels)
     harm, harm_test = research_sets.chinese_harm(sources.upstream)
     research = [*harm, *research_sets.offensive_comments(sources.upstream)]
     relabelled, research = own.apply_labels(research, our_labels)
 
-    tested = [*sources.rows("labelled/dev"), *set_aside, *harm_test, *guide_examples()]
+    tested = [*sources.rows("labelled/dev"), *kept_for_tests, *harm_test, *guide_examples()]
     tested += [Row(text) for pair in research_sets.disguised_pairs(sources.upstream) for text in pair]
     taken = {key for row in tested for key in _near_keys(row)}
     held_out_texts = {row.normalised for row in held_out}
@@ -83,6 +87,10 @@ def load_corpus(sources: Sources) -> Corpus:
         row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(_near_keys(row))
     ]
     return Corpus(labelled, trainable(pool), held_out)
+
+
+def _pool(sources: Sources) -> list[Row]:
+    return [replace(row, unknown=LEARNED, sample="pool") for row in sources.rows("unlabelled")]
 
 
 def _near_keys(row: Row) -> set[str]:

@@ -12,9 +12,9 @@ _CODES = {"A": "abuse", "Q": "quarrel", "L": "lewd", "D": "ad", "J": "junk", "S"
 _NEIGHBOURS = {"abuse": ("quarrel",), "quarrel": ("abuse",), "lewd": ("abuse",), "ad": ("junk",)}
 
 
-def written_examples() -> Iterator[Row]:
-    """`written/<labels joined by +>/<topic>.txt` holds one example a line."""
-    for path in sorted(_FOLDER.glob("written/*/*.txt")):
+def written_examples(folder: str = "written") -> Iterator[Row]:
+    """`<folder>/<labels joined by +>/<topic>.txt` holds one example a line."""
+    for path in sorted(_FOLDER.glob(f"{folder}/*/*.txt")):
         labels = () if path.parent.name == "harmless" else tuple(path.parent.name.split("+"))
         for line in path.read_text(encoding="utf-8").splitlines():
             yield Row(line, labels, unknown=_NEIGHBOURS.get(path.parent.name, ()), sample="written")

@@ -1,10 +1,7 @@
 """Chinese research sets, mapped to our categories."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterator
 
 from training.data.rows import Row, in_share
 from training.data.upstream import Upstream
@@ -46,10 +43,10 @@ def offensive_comments(upstream: Upstream) -> list[Row]:
     Our own labels settle the shorter ones.
     """
     judged = [
-        *((line["TEXT"], line["label"], "cold") for line in _table(upstream, "cold", "COLDataset/train.csv")),
+        *((line["TEXT"], line["label"], "cold") for line in upstream.table("cold", "COLDataset/train.csv")),
         *(
             (line["comment_text"], line["label"], "swsr")
-            for line in _table(upstream, "swsr", "SWSR/SexComment.csv")
+            for line in upstream.table("swsr", "SWSR/SexComment.csv")
         ),
     ]
     return [
@@ -60,13 +57,11 @@ def offensive_comments(upstream: Upstream) -> list[Row]:
 
 def disguised_pairs(upstream: Upstream) -> list[tuple[str, str]]:
     """HED-COLD's offensive lines, each with its disguise, where the two differ."""
-    disguises = {line["id"]: line["TEXT"] for line in _table(upstream, "hed-cold", "dataset/test.csv")}
+    disguises = {line["id"]: line["TEXT"] for line in upstream.table("hed-cold", "dataset/test.csv")}
     return [
         (line["TEXT"], disguises[line["new_id"]])
-        for line in _table(upstream, "hed-cold", "traceability/sampled_test_data.csv")
+        for line in upstream.table("hed-cold", "traceability/sampled_test_data.csv")
         if line["label"] == "1" and disguises.get(line["new_id"], line["TEXT"]) != line["TEXT"]
     ]
 
 
-def _table(upstream: Upstream, name: str, path: str) -> Iterator[dict[str, str]]:
-    return csv.DictReader(io.StringIO(upstream.read(name, path), newline=""))

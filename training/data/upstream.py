@@ -1,9 +1,11 @@
 """Fetches research sets at their pinned commits, or finds them in a mirror, and checks their hashes."""
 
+import csv
 import hashlib
+import io
 import json
 import urllib.request
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,6 +47,9 @@ class Upstream:
         (self.downloads / relative).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(self.downloads / relative, content)
         return text
+
+    def table(self, name: str, path: str) -> Iterator[dict[str, str]]:
+        return csv.DictReader(io.StringIO(self.read(name, path), newline=""))
 
 
 def _checked(content: bytes, sha256: str, origin: str) -> str:

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor, nn
 
 from localguard.features import Vocabulary
+from training.bert_scores import BertScores
 from training.data.characters import read_look_alikes, read_parts
 from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.disguise import Disguiser
 from training.data.rows import Floats, Row, targets, text_hash
 from training.loop import keep_freed_memory
-from training.spam.bert_scores import BertScores
 from training.spam.cells import Architecture
 from training.spam.distil import train_student
 from training.spam.ensemble import Ensemble

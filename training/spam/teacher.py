@@ -6,11 +6,11 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from localguard.categories import LEARNED
 from training.data.rows import Row, targets
+from training.encoders import TextModel, convolved_linears, mean_state, pad, token_batches
 from training.loop import device_of, fit
 from training.losses import cross_entropy
 from training.spam.recipe import Recipe
@@ -29,7 +29,7 @@ _REAL_CHANCES = (1.0, 0.1, 0.04)
 _HARD_LINES_CHANCE = 0.6
 
 
-class Teacher(nn.Module):
+class Teacher(TextModel):
     def __init__(self, pretrained: str, layers: int) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(pretrained)
@@ -46,36 +46,11 @@ class Teacher(nn.Module):
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
         """Logits: [lines, layers, categories]."""
         *lower, top = self.encoder(tokens, attention_mask=mask, output_hidden_states=True).hidden_states[1:]
-        weights = (mask / mask.sum(1, keepdim=True)).unsqueeze(-1)
-        pooled = [(state * weights).sum(1) for state in (*(state.detach() for state in lower), top)]
+        pooled = [mean_state(state, mask) for state in (*(state.detach() for state in lower), top)]
         return torch.stack([probe(state) for probe, state in zip(self.probes, pooled, strict=True)], dim=1)
 
     def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
-
-
-class _ConvolvedLinear(nn.Linear):
-    """The same sums through oneDNN, which on AMD processors is half again as fast as MKL."""
-
-    def forward(self, input: Tensor) -> Tensor:
-        image = input.reshape(1, 1, -1, self.in_features).permute(0, 3, 1, 2)
-        output = functional.conv2d(image, self.weight[:, :, None, None], self.bias)
-        return output.permute(0, 2, 3, 1).reshape(*input.shape[:-1], self.out_features)
-
-
-def token_batches(tokens: Sequence[Sequence[int]], indices: Sequence[int], budget: int) -> list[list[int]]:
-    """Groups lines of like length, up to `budget` tokens and 64 lines."""
-    batches: list[list[int]] = []
-    for index in sorted(indices, key=lambda index: len(tokens[index])):
-        if not batches or len(batches[-1]) >= min(64, budget // len(tokens[index])):
-            batches.append([])
-        batches[-1].append(index)
-    return batches
-
-
-def pad(tokens: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
-    padded = nn.utils.rnn.pad_sequence([torch.tensor(line) for line in tokens], batch_first=True)
-    return padded, (padded != 0).long()
 
 
 def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, checkpoint: Path) -> Teacher:
@@ -106,13 +81,9 @@ def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, che
         {"params": [weight for weight in teacher.encoder.parameters() if weight.requires_grad], "lr": 7e-5},
         {"params": teacher.probes.parameters(), "lr": 5e-4},
     ]
-    linears = [module for module in teacher.encoder.modules() if type(module) is nn.Linear]
-    for linear in linears:
-        linear.__class__ = _ConvolvedLinear
     optimiser = torch.optim.AdamW(groups, fused=True)
-    fit(teacher, optimiser, epoch_batches, loss_of, epochs=recipe.teacher_epochs, checkpoint=checkpoint)
-    for linear in linears:
-        linear.__class__ = nn.Linear
+    with convolved_linears(teacher.encoder):
+        fit(teacher, optimiser, epoch_batches, loss_of, epochs=recipe.teacher_epochs, checkpoint=checkpoint)
     return teacher
 
 

@@ -12,9 +12,9 @@ from tqdm import tqdm
 
 from localguard.files import write_atomically
 from training.data.rows import Floats, text_hash
+from training.encoders import TextModel, pad, token_batches
 from training.export import export_float
 from training.loop import device_of
-from training.spam.teacher import Teacher, pad, token_batches
 
 _LINES_A_FILE = 4000
 _BATCH_TOKENS = 1024
@@ -28,7 +28,7 @@ class BertScores:
             with np.load(path) as saved:
                 self._known.update(zip(saved["hashes"].tolist(), saved["logits"], strict=True))
 
-    def complete(self, texts: Sequence[str], load_teacher: Callable[[], Teacher]) -> None:
+    def complete(self, texts: Sequence[str], load_teacher: Callable[[], TextModel]) -> None:
         """Scores those of `texts` that have no score yet, in the order given."""
         missing = [text for text in dict.fromkeys(texts) if text_hash(text) not in self._known]
         if not missing:
@@ -48,7 +48,7 @@ class BertScores:
                 self._save(scored)
 
     def logits(self, texts: Sequence[str]) -> Floats:
-        """[texts, layers, categories], NaN for a text without a score."""
+        """NaN for a text without a score."""
         unknown = np.full_like(next(iter(self._known.values())), np.nan)
         return np.array([self._known.get(text_hash(text), unknown) for text in texts], dtype=np.float32)
 
@@ -59,7 +59,7 @@ class BertScores:
         self._known.update(scored)
 
 
-def _on_gpu(teacher: Teacher) -> Callable[[torch.Tensor, torch.Tensor], Floats]:
+def _on_gpu(teacher: TextModel) -> Callable[[torch.Tensor, torch.Tensor], Floats]:
     @torch.inference_mode()
     def run(tokens: torch.Tensor, mask: torch.Tensor) -> Floats:
         return teacher(tokens.to(device_of(teacher)), mask.to(device_of(teacher))).cpu().numpy()
@@ -67,7 +67,7 @@ def _on_gpu(teacher: Teacher) -> Callable[[torch.Tensor, torch.Tensor], Floats]:
     return run
 
 
-def _in_int8(teacher: Teacher, folder: Path) -> Callable[[torch.Tensor, torch.Tensor], Floats]:
+def _in_int8(teacher: TextModel, folder: Path) -> Callable[[torch.Tensor, torch.Tensor], Floats]:
     """On a CPU this is about three times as fast as PyTorch."""
     unquantized, quantized = folder / "float.onnx", folder / "int8.onnx"
     tokens, mask = pad(teacher.tokenise(["一", "一二三"]))
