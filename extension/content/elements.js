@@ -1,94 +1,86 @@
-// Hides danmaku elements: those pushed during playback, judged late, or caught by a switch that
-// was turned on after their reply. The player recycles its nodes, so every change of text counts.
+// Finding, reading and marking the site's elements.
+/* exported elements */
 "use strict";
 
-{
-  const HIDDEN_ATTRIBUTE = "data-localguard-hidden";
-  // A new line waits this long for its verdict, so that a pinned insult does not flash first.
-  const HOLD_MS = 200;
-  const MAX_TEXT_LENGTH = 2000;
-  const { danmaku, danmakuDecoration } = localGuardSite.selectors;
+/** @typedef {"hidden" | "removed" | "folded" | "opened"} Mark */
 
-  /** @type {WeakMap<Element, {text: string, held: boolean}>} */
-  const shown = new WeakMap();
+const elements = new (class {
+  #MAX_TEXT_LENGTH = 2000;
+  #ATTRIBUTE = "data-localguard";
+  // The same as elements.css, which does not reach into shadow roots.
+  #SHADOW_RULES = `:host([data-localguard="removed"]),
+    :host([data-localguard="folded"]) > :not([data-localguard-widget]) { display: none !important; }`;
+  /** @type {WeakMap<ShadowRoot, HTMLStyleElement>} */
+  #styles = new WeakMap();
 
   /**
-   * @param {Node} node
-   * @returns {string}
+   * Calls `review` before the next paint for every match that appears or changes. The site recycles
+   * its nodes, and navigation replaces their containers, so the whole document is watched.
+   * @param {string} selector
+   * @param {(element: Element) => void} review
+   * @param {string[]} [attributeFilter]
    */
-  function ownText(node) {
-    if (node instanceof Text) return node.data;
-    return [...node.childNodes]
-      .filter((child) => !(child instanceof Element && child.matches(danmakuDecoration)))
-      .map(ownText)
-      .join("");
+  watch(selector, review, attributeFilter) {
+    new MutationObserver((records) => {
+      /** @type {Set<Element>} */
+      const changed = new Set();
+      for (const { target, addedNodes } of records) {
+        const holder = (target instanceof Element ? target : target.parentElement)?.closest(selector);
+        if (holder) changed.add(holder);
+        for (const node of addedNodes) {
+          if (!(node instanceof Element)) continue;
+          if (node.matches(selector)) changed.add(node);
+          else for (const inner of node.querySelectorAll(selector)) changed.add(inner);
+        }
+      }
+      changed.forEach((element) => review(element));
+    }).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter });
+    document.querySelectorAll(selector).forEach((element) => review(element));
+  }
+
+  /** @param {string} text */
+  tidy(text) {
+    return text.trim().slice(0, this.#MAX_TEXT_LENGTH).toWellFormed();
+  }
+
+  /**
+   * With each emote as its name.
+   * @param {Node | null | undefined} node
+   * @param {string} [skipped] A selector for the parts that are not text.
+   */
+  textOf(node, skipped = "style") {
+    /** @type {(part: Node) => string} */
+    const read = (part) => {
+      if (part instanceof Text) return part.data;
+      if (!(part instanceof Element) || (part !== node && part.matches(skipped))) return "";
+      if (part.localName === "img") return part.getAttribute("alt") ?? "";
+      return part.localName === "br" ? "\n" : [...part.childNodes].map(read).join("");
+    };
+    return node ? this.tidy(read(node)) : "";
   }
 
   /** @param {Element} element */
-  function lineIn(element) {
-    const text = ownText(element).trim().slice(0, MAX_TEXT_LENGTH).toWellFormed();
-    const earlier = shown.get(element);
-    if (earlier?.text === text) return earlier;
-
-    const verdictIsComing = Boolean(text && workerLink.settings?.enabled) && !checkQueue.failing;
-    const line = { text, held: verdictIsComing && !knownTexts.get(text) };
-    shown.set(element, line);
-    if (line.held) {
-      setTimeout(() => {
-        line.held = false;
-        if (shown.get(element) === line) paint(element, line);
-      }, HOLD_MS);
-    }
-    return line;
+  markOf(element) {
+    return element.getAttribute(this.#ATTRIBUTE);
   }
 
   /**
    * @param {Element} element
-   * @param {{text: string, held: boolean}} line
+   * @param {Mark | null} mark
    */
-  function paint(element, { text, held }) {
-    const findings = knownTexts.get(text);
-    element.toggleAttribute(HIDDEN_ATTRIBUTE, findings ? Boolean(reasonToHide(findings)) : held);
+  mark(element, mark) {
+    if (mark && element.shadowRoot) this.#style(element.shadowRoot);
+    if (this.markOf(element) === mark) return;
+    if (mark) element.setAttribute(this.#ATTRIBUTE, mark);
+    else element.removeAttribute(this.#ATTRIBUTE);
   }
 
-  /** @param {Iterable<Element>} elements */
-  function review(elements) {
-    const flagged = [];
-    for (const element of elements) {
-      const line = lineIn(element);
-      const findings = knownTexts.get(line.text);
-      if (findings?.length) flagged.push(line.text);
-      else if (!findings && line.text) checkQueue.add(line.text);
-      paint(element, line);
-    }
-    if (flagged.length > 0) videos.noteShown(flagged);
+  /** @param {ShadowRoot} root A redraw may have emptied it. */
+  #style(root) {
+    const style =
+      this.#styles.get(root) ??
+      Object.assign(document.createElement("style"), { textContent: this.#SHADOW_RULES });
+    this.#styles.set(root, style);
+    if (style.parentNode !== root) root.prepend(style);
   }
-
-  /** @param {MutationRecord[]} records */
-  function changedDanmaku(records) {
-    /** @type {Set<Element>} */
-    const changed = new Set();
-    for (const { target, addedNodes } of records) {
-      const holder = (target instanceof Element ? target : target.parentElement)?.closest(danmaku);
-      if (holder) changed.add(holder);
-      for (const node of addedNodes) {
-        if (!(node instanceof Element)) continue;
-        if (node.matches(danmaku)) changed.add(node);
-        else for (const inner of node.querySelectorAll(danmaku)) changed.add(inner);
-      }
-    }
-    return changed;
-  }
-
-  const reviewAll = () => review(document.querySelectorAll(danmaku));
-
-  // The whole document, because navigation replaces the player's layers.
-  new MutationObserver((records) => review(changedDanmaku(records))).observe(document, {
-    subtree: true,
-    childList: true,
-    characterData: true,
-  });
-  workerLink.addEventListener("settings", reviewAll);
-  knownTexts.addEventListener("learned", reviewAll);
-  reviewAll();
-}
+})();

@@ -1,11 +1,12 @@
 // Carries danmaku replies from the page to the service worker. Any script in the page can send
 // these messages, so each is checked, and the only answer is a list of byte ranges.
-/* exported repliesJudged */
+/* exported repliesJudged, askAboutReply */
 "use strict";
 
 // The largest reply seen from the site has 3.3 MB.
 const MAX_REPLY_BYTES = 8 * 2 ** 20;
 const MAX_PENDING_BYTES = 32 * 2 ** 20;
+const MAX_KEPT_BYTES = 64 * 2 ** 20;
 const MAX_PENDING_REPLIES = 64;
 const MAX_PART_LENGTH = 100;
 
@@ -42,17 +43,31 @@ function toBase64(body) {
 /**
  * @param {string} stream
  * @param {Blob} body
+ * @param {boolean} again Whether the player has this reply already.
+ */
+async function askAboutReply(stream, body, again) {
+  const base64 = await toBase64(body).catch(() => null);
+  if (base64 === null) return null;
+  const context = pageFacts.context(stream);
+  const { identity, latest } = pageFacts;
+  // A hover preview shows another uploader's video, whose levels are not known.
+  const isPreview = latest.stream !== null && latest.stream !== stream;
+  if (isPreview) for (const key of /** @type {const} */ (["uploader", "series"])) delete context[key];
+  const judgement = await workerLink.ask({ type: "content:judge-reply", context, base64, again });
+  return judgement && { judgement, stamp: verdicts.stamp(judgement.revision, identity) };
+}
+
+/**
+ * @param {string} stream
+ * @param {Blob} body
  */
 async function judgeReply(stream, body) {
   if (!hasRoomFor(body)) return null;
-  const judging = toBase64(body).then(
-    (base64) => workerLink.ask({ type: "content:judge-reply", stream, base64 }),
-    () => null,
-  );
+  const judging = askAboutReply(stream, body, false);
   pendingReplies.set(judging, body.size);
-  const judgement = await judging;
+  const answer = await judging;
   pendingReplies.delete(judging);
-  return judgement;
+  return answer;
 }
 
 window.addEventListener("message", async (event) => {
@@ -60,19 +75,24 @@ window.addEventListener("message", async (event) => {
   const { stream, part, body } = event.data;
   const [port] = event.ports;
   if (!port) return;
+  const streamIsValid = typeof stream === "string" && pageFacts.asId(stream) !== null;
   const partIsValid = typeof part === "string" && part.length <= MAX_PART_LENGTH;
-  if (!videos.isStream(stream) || !partIsValid || !(body instanceof Blob)) return port.postMessage([]);
+  if (!streamIsValid || !partIsValid || !(body instanceof Blob)) return port.postMessage([]);
 
   /** @type {Reply} */
   const reply = { late: false, failed: false, total: 0, verdicts: [] };
   port.onmessage = () => (reply.late = true);
+  pageFacts.read();
   videos.addReply({ stream, part }, reply);
 
-  const judgement = await judgeReply(stream, body);
-  port.postMessage(judgement?.remove ?? []);
-  reply.failed = !judgement;
-  if (!judgement) return;
-  reply.total = judgement.total;
-  reply.verdicts = judgement.verdicts;
-  knownTexts.learn(judgement.verdicts);
+  const answer = await judgeReply(stream, body);
+  port.postMessage(answer?.judgement.remove ?? []);
+  reply.failed = !answer;
+  if (!answer) return;
+  const { judgement, stamp } = answer;
+  const keptBytes = videos.allReplies().reduce((sum, kept) => sum + (kept.body?.size ?? 0), body.size);
+  Object.assign(reply, { total: judgement.total, verdicts: judgement.verdicts, stamp });
+  if (keptBytes <= MAX_KEPT_BYTES) reply.body = body;
+  knownTexts.learn(judgement, stamp);
+  verdicts.announce();
 });

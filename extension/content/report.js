@@ -1,50 +1,97 @@
-// Tells the popup what is hidden in this frame's video, and reloads the player for it.
+// Answers the extension's pages about this frame, and keeps the toolbar's count up to date.
 "use strict";
 
-/**
- * @typedef {object} PageReport
- * @property {number} total Danmaku in the replies that were judged.
- * @property {Record<string, number>} hidden By category.
- * @property {number} restorable Cut from replies, though the settings now allow them.
- * @property {number} removable To be hidden, but only a freshly filtered reply can leave them out.
- * @property {boolean} late
- * @property {boolean} failed
- */
+{
+  const MAX_LISTED = 5000;
+  let toldCount = 0;
 
-/** @param {Video} video */
-function reportOn(video) {
-  /** @type {PageReport} */
-  const report = { total: 0, hidden: {}, restorable: 0, removable: 0, late: false, failed: false };
-  /** @param {Finding} reason */
-  const count = ({ category }) => (report.hidden[category] = (report.hidden[category] ?? 0) + 1);
+  /** @param {number} count */
+  function tellCount(count) {
+    toldCount = count;
+    return workerLink.ask({ type: "content:count", count });
+  }
 
-  for (const reply of video.replies.values()) {
-    report.total += reply.total;
-    report.late ||= reply.late;
-    report.failed ||= reply.failed;
-    for (const { text, hide, findings } of reply.verdicts) {
-      const wasCut = hide && !reply.late;
-      const wanted = reasonToHide(findings);
-      const reason = wasCut ? wanted : reasonToHide(knownTexts.get(text) ?? []);
-      if (reason) count(reason);
-      else if (wasCut) report.restorable += 1;
-      else if (wanted) report.removable += 1;
+  /** @param {Record<string, number>} counts */
+  const sum = (counts) => Object.values(counts).reduce((total, count) => total + count, 0);
+  const hiddenCount = () => sum(record.counts().hidden);
+
+  /** @returns {PageReport} */
+  function report() {
+    const { uploader, series, duration } = pageFacts.latest;
+    const replies = [...(videos.current()?.replies.values() ?? [])];
+    const streams = [videos.currentStream(), live.rowsSeen > 0 ? live.stream : null];
+    return {
+      total: replies.reduce((count, { total }) => count + total, comments.lines().length + live.rowsSeen),
+      ...record.counts(),
+      late: replies.some(({ late }) => late),
+      failed: replies.some(({ failed }) => failed),
+      title: document.title,
+      surfaces: record.surfaces(),
+      unseen: siteCheck.unseen(),
+      uploader,
+      series,
+      streams: streams.filter((stream) => stream !== null),
+      duration,
+    };
+  }
+
+  /** @returns {HiddenList} */
+  function hiddenList() {
+    const { lines, unlisted } = record.hidden();
+    const listed = lines.slice(0, MAX_LISTED);
+    return { lines: listed, omitted: lines.length - listed.length + sum(unlisted) };
+  }
+
+  /** @returns {LineList} */
+  function lineList() {
+    return { items: comments.lines().map(({ text, kind, sender, name }) => ({ text, kind, sender, name })) };
+  }
+
+  /** @param {TabMessage} message */
+  function answer(message) {
+    switch (message.type) {
+      case "popup:frames":
+        return tellCount(hiddenCount()).then(() => true);
+      case "popup:report":
+        return report();
+      case "popup:hidden":
+        return hiddenList();
+      case "popup:lines":
+        return lineList();
+      case "popup:diagnostics":
+        return siteCheck.diagnostics();
+      case "popup:seek":
+        pageFacts.seek(message.time);
+        return report();
+      case "popup:reload-player":
+        if (videos.current()) {
+          videos.forgetCurrent();
+          window.dispatchEvent(new Event("localguard:reload-player"));
+          verdicts.announce();
+        }
+        return report();
+      default:
+        return null;
     }
   }
-  for (const text of videos.pushedIn(video)) {
-    const reason = reasonToHide(knownTexts.get(text) ?? []);
-    if (reason) count(reason);
-  }
-  return report;
-}
 
-chrome.runtime.onMessage.addListener((/** @type {TabMessage} */ message, _sender, respond) => {
-  // Frames without a video stay silent, so that the popup hears the one that has it.
-  const video = message.type.startsWith("popup:") ? videos.current() : null;
-  if (!video) return;
-  if (message.type === "popup:reload-player") {
-    videos.forgetCurrent();
-    window.dispatchEvent(new Event("localguard:reload-player"));
-  }
-  respond(reportOn(video));
-});
+  chrome.runtime.onMessage.addListener((/** @type {TabMessage} */ message, _sender, respond) => {
+    if (message.type === "popup:player-list") {
+      if (window === window.top) respond({ content: localStorage.getItem(localGuardSite.playerListKey) });
+      return false;
+    }
+    if (!message.type.startsWith("popup:")) return false;
+    pageFacts.read();
+    // Frames with nothing to tell stay silent, so that the asker hears one that has.
+    if (record.surfaces().length === 0 && siteCheck.unseen().length === 0) return false;
+    void Promise.resolve(answer(message)).then(respond);
+    return true;
+  });
+
+  record.addEventListener("change", () => {
+    const count = hiddenCount();
+    if (count !== toldCount) void tellCount(count);
+  });
+  window.addEventListener("pagehide", () => toldCount > 0 && tellCount(0));
+  window.addEventListener("pageshow", () => verdicts.announce());
+}

@@ -8,11 +8,14 @@
  * @property {boolean} late The player got the original bytes, because the deadline passed.
  * @property {boolean} failed The player got the original bytes, because there was no judgement.
  * @property {number} total
- * @property {Verdict[]} verdicts Only those with findings.
+ * @property {Verdict[]} verdicts Those with findings. `hide` says that the line was to be cut.
+ * @property {Blob} [body] Kept to be judged again.
+ * @property {string} [stamp]
  *
  * @typedef {object} Video
  * @property {Map<string, Reply>} replies By part.
- * @property {Set<string>} pushed Texts with findings that reached the screen in no judged reply.
+ * @property {Map<string, number | undefined>} pushed When each hidden text that is in no reply appeared.
+ * @property {Map<string, Verdict>} blocked By text: what only senders who were blocked afterwards wrote.
  */
 
 const videos = new (class {
@@ -21,34 +24,22 @@ const videos = new (class {
   #MAX_PUSHED = 10_000;
   /** @type {Map<string, Video>} Least recently loaded first. */
   #byStream = new Map();
-  /** @type {WeakMap<Reply, Set<string>>} */
+  /** @type {WeakMap<Verdict[], Set<string>>} */
   #deliveredTexts = new WeakMap();
-
-  /**
-   * The page supplies every stream id, and may have forged it.
-   * @param {unknown} value
-   * @returns {value is string}
-   */
-  isStream(value) {
-    return typeof value === "string" && /^\d{1,20}$/.test(value);
-  }
 
   /** The stream in the player; in a frame without a player object, the one loaded last. */
   currentStream() {
-    /** @type {unknown} */
-    let answer;
-    /** @param {Event} event */
-    const listen = (event) => (answer = /** @type {CustomEvent} */ (event).detail);
-    window.addEventListener("localguard:stream", listen);
-    window.dispatchEvent(new Event("localguard:ask-stream"));
-    window.removeEventListener("localguard:stream", listen);
-    return this.isStream(answer) ? answer : ([...this.#byStream.keys()].at(-1) ?? null);
+    return pageFacts.latest.stream ?? [...this.#byStream.keys()].at(-1) ?? null;
   }
 
   /** @returns {Video | null} */
   current() {
     const stream = this.currentStream();
     return stream === null ? null : this.#open(stream);
+  }
+
+  allReplies() {
+    return [...this.#byStream.values()].flatMap((video) => [...video.replies.values()]);
   }
 
   /**
@@ -63,14 +54,12 @@ const videos = new (class {
     if (video.replies.has(part) || video.replies.size < this.#MAX_REPLIES) video.replies.set(part, reply);
   }
 
-  /** @param {string[]} texts Have findings, and are on screen now. */
-  noteShown(texts) {
-    const replies = [...this.#byStream.values()].flatMap((video) => [...video.replies.values()]);
-    const pushed = this.#notFrom(replies, texts);
-    const video = pushed.length > 0 ? this.current() : null;
-    for (const text of pushed) {
-      if (video && video.pushed.size < this.#MAX_PUSHED) video.pushed.add(text);
-    }
+  /** @param {string} text Has just been hidden on screen. */
+  noteHidden(text) {
+    const { time } = pageFacts.read();
+    const pushed = this.current()?.pushed;
+    if (!pushed || pushed.has(text) || pushed.size >= this.#MAX_PUSHED) return;
+    if (!this.allReplies().some((reply) => this.#delivered(reply, text))) pushed.set(text, time ?? 0);
   }
 
   /**
@@ -78,21 +67,15 @@ const videos = new (class {
    * @param {Video} video
    */
   pushedIn({ pushed, replies }) {
-    return this.#notFrom([...replies.values()], [...pushed]);
+    const judged = [...replies.values()];
+    return [...pushed].filter(([text]) => !judged.some((reply) => this.#delivered(reply, text)));
   }
 
   forgetCurrent() {
     const video = this.current();
     video?.replies.clear();
     video?.pushed.clear();
-  }
-
-  /**
-   * @param {Reply[]} replies
-   * @param {string[]} texts
-   */
-  #notFrom(replies, texts) {
-    return texts.filter((text) => !replies.some((reply) => this.#delivered(reply, text)));
+    video?.blocked.clear();
   }
 
   /**
@@ -100,11 +83,11 @@ const videos = new (class {
    * @param {string} text
    */
   #delivered(reply, text) {
-    if (reply.verdicts.length === 0) return false;
-    let texts = this.#deliveredTexts.get(reply);
+    let texts = this.#deliveredTexts.get(reply.verdicts);
     if (!texts) {
-      texts = new Set(reply.verdicts.filter(({ hide }) => reply.late || !hide).map(({ text }) => text));
-      this.#deliveredTexts.set(reply, texts);
+      const delivered = reply.verdicts.filter(({ hide }) => reply.late || !hide);
+      texts = new Set(delivered.map((verdict) => verdict.text.trim()));
+      this.#deliveredTexts.set(reply.verdicts, texts);
     }
     return texts.has(text);
   }
@@ -118,7 +101,7 @@ const videos = new (class {
       this.#byStream.delete([...this.#byStream.keys()].find((old) => old !== playing) ?? "");
     }
     /** @type {Video} */
-    const video = { replies: new Map(), pushed: new Set() };
+    const video = { replies: new Map(), pushed: new Map(), blocked: new Map() };
     this.#byStream.set(stream, video);
     return video;
   }

@@ -2,38 +2,25 @@
 /* exported workerLink */
 "use strict";
 
-/**
- * @typedef {{enabled: boolean, levels: Record<string, number>, revision: number}} Settings
- * @typedef {{category: string, level: number, source: string}} Finding
- * @typedef {{text: string, hide: boolean, findings: Finding[]}} Verdict
- * @typedef {{remove: ByteRange[], verdicts: Verdict[], total: number, settings: Settings}} Judgement
- *
- * @typedef {{type: "content:hello"}
- *   | {type: "content:judge-reply", stream: string, base64: string}
- *   | {type: "content:judge-texts", stream: string | null, texts: string[]}} ContentMessage
- *
- * @typedef {{type: "worker:settings", settings: Settings}
- *   | {type: "popup:report"}
- *   | {type: "popup:reload-player"}} TabMessage
- */
-
 const workerLink = new (class extends EventTarget {
   /** @type {Settings | null} Null until the daemon has answered. */
   settings = null;
 
   /**
+   * @template {{settings: Settings}} [Answer=Judgement]
    * @param {ContentMessage} message
-   * @returns {Promise<Judgement | null>} Null on any failure; the popup explains it.
+   * @returns {Promise<Answer | null>} Null on any failure; the popup explains it.
    */
   async ask(message) {
     try {
-      /** @type {Judgement | null} */
-      const judgement = await chrome.runtime.sendMessage(message);
-      const settings = judgement?.settings;
+      /** @type {Answer | null} */
+      const answer = await chrome.runtime.sendMessage(message);
+      const settings = answer?.settings;
       if (settings && JSON.stringify(settings) !== JSON.stringify(this.settings)) this.adopt(settings);
-      return judgement;
+      return answer;
     } catch {
       // The worker stopped while answering, or the extension was updated under this page.
+      this.retireIfOrphaned();
       return null;
     }
   }
@@ -43,11 +30,19 @@ const workerLink = new (class extends EventTarget {
     this.settings = settings;
     this.dispatchEvent(new Event("settings"));
   }
+
+  /** Chromium lets these scripts run on after their extension is gone. They then give everything back. */
+  retireIfOrphaned() {
+    if (chrome.runtime?.id || this.settings?.enabled === false) return;
+    this.adopt({ enabled: false, levels: {}, revision: 0 });
+  }
 })();
 
 chrome.runtime.onMessage.addListener((/** @type {TabMessage} */ message) => {
   if (message.type === "worker:settings") workerLink.adopt(message.settings);
 });
+
+setInterval(() => workerLink.retireIfOrphaned(), 1000);
 
 // Waking the worker and pairing now keeps both out of the player's wait.
 void workerLink.ask({ type: "content:hello" });

@@ -1,0 +1,129 @@
+// Folds a flagged comment or Super Chat to one line that names the reason.
+/* exported folds */
+"use strict";
+
+/**
+ * @typedef {object} FoldView
+ * @property {Line} line
+ * @property {Finding} reason
+ * @property {"page_folded" | "page_foldedSuperChat" | "page_removed"} label The last cannot be opened.
+ * @property {Element | null} [alignWith]
+ */
+
+const folds = new (class {
+  #RULES = `
+    .fold { margin: 6px 0; border-radius: 6px; background: var(--tint); color: var(--faint); }
+    .bar, .toggle, .stub { display: flex; align-items: center; min-width: 0; white-space: nowrap; }
+    .toggle, .stub { flex: 1; gap: 8px; }
+    button, .stub, p { padding: 5px 10px; border-radius: 6px; }
+    .label { overflow: hidden; text-overflow: ellipsis; }
+    .action { flex: none; color: var(--accent); }
+    button:hover .action, button.action:hover { text-decoration: underline; }
+    p { padding-top: 0; white-space: pre-wrap; }
+    mark { background: color-mix(in srgb, var(--accent) 30%, transparent); color: var(--ink); }`;
+
+  /** @type {WeakMap<Element, {host: HTMLElement, view: FoldView}>} */
+  #drawn = new WeakMap();
+  /** @type {WeakSet<Line>} By line, so that a comment stays open when the site draws it anew. */
+  #opened = new WeakSet();
+
+  /**
+   * @param {Element} element
+   * @param {FoldView} view
+   */
+  fold(element, view) {
+    let drawn = this.#drawn.get(element);
+    if (!drawn || !this.#looksAlike(drawn.view, view)) {
+      drawn?.host.remove();
+      drawn = { host: this.#draw(element, view), view };
+      this.#drawn.set(element, drawn);
+    }
+    const parent = element.shadowRoot ?? element;
+    if (drawn.host.parentNode !== parent) parent.prepend(drawn.host);
+    this.#mark(element, view);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Mark | null} mark
+   */
+  unfold(element, mark = null) {
+    this.#drawn.get(element)?.host.remove();
+    this.#drawn.delete(element);
+    elements.mark(element, mark);
+  }
+
+  /** @type {(a: FoldView, b: FoldView) => boolean} */
+  #looksAlike = (a, b) => a.line === b.line && a.label === b.label && a.reason.category === b.reason.category;
+
+  /**
+   * @param {Element} element
+   * @param {FoldView} view
+   */
+  #mark(element, { line, label }) {
+    elements.mark(element, label !== "page_removed" && this.#opened.has(line) ? "opened" : "folded");
+  }
+
+  /**
+   * @param {Element} element
+   * @param {FoldView} view
+   */
+  #draw(element, view) {
+    const { make, say } = widgets;
+    const content =
+      view.label === "page_removed"
+        ? [make("div", "stub", make("span", "shield"), make("span", "label", say(view.label)))]
+        : this.#controls(element, view);
+    const host = widgets.create("fold", this.#RULES, make("div", "fold", ...content));
+    if (view.alignWith) {
+      const { paddingLeft, paddingTop } = getComputedStyle(view.alignWith);
+      host.style.padding = `max(0px, ${paddingTop} - 12px) 0 0 ${paddingLeft}`;
+    }
+    return host;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {FoldView} view
+   */
+  #controls(element, view) {
+    const { make, say } = widgets;
+    const { line, reason } = view;
+    const category = say(`category_${reason.category}`) || reason.category;
+    const [label, action] = [make("span", "label"), make("span", "action")];
+    const flip = () => {
+      if (!this.#opened.delete(line)) this.#opened.add(line);
+      this.#mark(element, view);
+      update();
+    };
+    const toggle = widgets.button("toggle", flip, make("span", "shield"), label, action);
+    const fine = widgets.button("action", (button) => corrections.allow(line, button), say("page_fine"));
+    const explanation = this.#hiddenMessage(line);
+
+    const update = () => {
+      const isOpen = this.#opened.has(line);
+      label.textContent = say(isOpen ? "page_opened" : view.label, category);
+      action.textContent = say(isOpen ? "page_fold" : "page_show");
+      toggle.ariaExpanded = `${isOpen}`;
+      for (const part of [fine, ...explanation]) part.hidden = !isOpen;
+    };
+    update();
+    return [make("div", "bar", toggle, fine), ...explanation];
+  }
+
+  /**
+   * An acrostic looks harmless until its message is pointed out.
+   * @param {Line} line
+   */
+  #hiddenMessage({ text, verdict }) {
+    const { make, say } = widgets;
+    const finding = verdict?.findings.find(({ message }) => message);
+    if (!finding?.message) return [];
+    const marked = [...text].map((character, index) =>
+      finding.spans.some(([start, end]) => start <= index && index < end)
+        ? make("mark", "", character)
+        : character,
+    );
+    return [make("p", "", say("page_message", finding.message)), make("p", "", ...marked)];
+  }
+})();

@@ -1,0 +1,167 @@
+// Filters a live room: the chat list, the overlay on the picture, and Super Chats.
+/* exported live */
+"use strict";
+
+const live = new (class {
+  #MAX_LISTED = 1000;
+  #REDRAW_MS = 500;
+  // Two tabs on one room must not share a stream, or every line would count twice towards a flood.
+  stream = `live:${crypto.randomUUID()}`;
+  #chatQueue = new CheckQueue(() => this.stream);
+  #overlayQueue = new CheckQueue(() => `${this.stream}:overlay`);
+  /** @type {LivePairs<Line>} */
+  #rowsWaiting = new LivePairs();
+  /** @type {LivePairs<{element: WeakRef<Element>, line: Line}>} */
+  #overlayWaiting = new LivePairs();
+  /** @type {WeakMap<Element, {text: string, since: number}>} */
+  #overlayTexts = new WeakMap();
+  /** @type {Set<Line>} The latest lines that were hidden, oldest first. */
+  #listed = new Set();
+  /** @type {WeakSet<Line>} */
+  #counted = new WeakSet();
+  #serial = 0;
+
+  #chat = new Surface(this.#chatQueue, (row, line) => this.#paintRow(row, line));
+  #overlay = new Surface(this.#overlayQueue, (element, line) => this.#paintOverlay(element, line));
+  #cards = new Surface(this.#overlayQueue, (card, line) => this.#paintSuperChat(card, line));
+
+  /** @type {Record<string, number>} By category: hidden lines that are too old to be listed. */
+  unlisted = {};
+  rowsSeen = 0;
+  overlaySeen = 0;
+
+  constructor() {
+    const { chatRow, liveOverlay, superChatCard } = localGuardSite.selectors;
+    elements.watch(chatRow, (row) => this.#reviewRow(row), localGuardSite.lineAttributes);
+    elements.watch(liveOverlay, (element) => this.#reviewOverlay(element));
+    elements.watch(superChatCard, (card) => this.#reviewCard(card));
+    this.#chatQueue.addEventListener("judged", () => {
+      this.#overlay.repaint();
+      this.#cards.repaint();
+    });
+    verdicts.addEventListener("outdated", () => this.#listed.forEach((line) => this.#renew(line)));
+    picker.addRows(this.#chat);
+    picker.addFlying(this.#overlay);
+  }
+
+  lines() {
+    return [...this.#listed];
+  }
+
+  /** How much is kept in memory. None of it may grow with the length of a stream. */
+  sizes() {
+    return {
+      elements: this.#chat.size + this.#overlay.size + this.#cards.size,
+      queued: this.#chatQueue.size + this.#overlayQueue.size,
+      unpaired: this.#rowsWaiting.size + this.#overlayWaiting.size,
+      listed: this.#listed.size,
+    };
+  }
+
+  /** @param {Line} line */
+  #renew(line) {
+    (line.tentative ? this.#overlayQueue : this.#chatQueue).renew(line);
+  }
+
+  /**
+   * @param {string} text
+   * @param {Partial<Line>} details
+   * @returns {Line}
+   */
+  #newLine(text, details) {
+    return { kind: "live", id: `${++this.#serial}`, text, time: Date.now() / 1000, ...details };
+  }
+
+  /** @param {Element} row */
+  #reviewRow(row) {
+    const parts = localGuardSite.chatRowParts(row);
+    const text = elements.tidy(parts.text);
+    const sender = pageFacts.asId(parts.uid) ?? undefined;
+    const earlier = this.#chat.lineOf(row);
+    if (!text) return this.#chat.show(row, null);
+    if (earlier?.text === text && earlier.sender === sender) return this.#chat.show(row, earlier);
+
+    const line = this.#newLine(text, { sender, name: pageFacts.asName(parts.name) });
+    // A room's history arrives all at once, and would otherwise look like a flood.
+    if (parts.time > 0 && Number.isFinite(parts.time)) line.time = parts.time;
+    this.rowsSeen += 1;
+    this.#chat.show(row, line);
+
+    const waiting = this.#overlayWaiting.claim(text);
+    if (!waiting) return this.#rowsWaiting.offer(text, line);
+    this.#listed.delete(waiting.line);
+    const element = waiting.element.deref();
+    if (element && this.#overlay.lineOf(element) === waiting.line) this.#overlay.refine(element, line);
+  }
+
+  /** @param {Element} element */
+  #reviewOverlay(element) {
+    const text = elements.textOf(element, localGuardSite.selectors.danmakuDecoration);
+    const earlier = this.#overlayTexts.get(element);
+    if (earlier?.text === text && performance.now() - earlier.since < this.#REDRAW_MS) return;
+    this.#overlayTexts.set(element, { text, since: performance.now() });
+    if (!text) return this.#overlay.show(element, null);
+
+    this.overlaySeen += 1;
+    const line = this.#rowsWaiting.claim(text) ?? this.#newLine(text, { tentative: true });
+    if (line.tentative) this.#overlayWaiting.offer(text, { element: new WeakRef(element), line });
+    this.#overlay.show(element, line);
+  }
+
+  /** @param {Element} card A Super Chat's bubble or pinned card, which repeats its row. */
+  #reviewCard(card) {
+    const text = elements.textOf(card.querySelector(localGuardSite.selectors.superChatCardText));
+    const earlier = this.#cards.lineOf(card);
+    if (!text || earlier?.text === text) return this.#cards.show(card, text ? earlier : null);
+    const rows = this.#chat.elements().map((row) => this.#chat.lineOf(row));
+    const line = [...this.#listed, ...rows].findLast((candidate) => candidate?.text === text);
+    this.#cards.show(card, line ?? this.#newLine(text, { tentative: true }));
+  }
+
+  /**
+   * @param {Element} row
+   * @param {Line | null} line
+   */
+  #paintRow(row, line) {
+    const isHidden = this.#list(line);
+    if (row.matches(localGuardSite.selectors.superChatRow)) this.#paintSuperChat(row, line);
+    else folds.unfold(row, isHidden ? "removed" : null);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Line | null} line
+   */
+  #paintOverlay(element, line) {
+    elements.mark(element, this.#list(line) ? "hidden" : null);
+  }
+
+  /**
+   * Never removed: the streamer reads it aloud, and the viewer may want to know what that was about.
+   * @param {Element} element
+   * @param {Line | null} line
+   */
+  #paintSuperChat(element, line) {
+    const reason = line && verdicts.reasonFor(line);
+    if (reason) folds.fold(element, { line, reason, label: "page_foldedSuperChat" });
+    else folds.unfold(element);
+  }
+
+  /**
+   * @param {Line | null} line
+   * @returns {boolean} Whether it is hidden.
+   */
+  #list(line) {
+    if (!line || !verdicts.reasonFor(line)) return false;
+    if (this.#counted.has(line)) return true;
+    this.#counted.add(line);
+    this.#listed.add(line);
+    const [oldest] = this.#listed;
+    if (oldest && this.#listed.size > this.#MAX_LISTED) {
+      this.#listed.delete(oldest);
+      const category = verdicts.reasonFor(oldest)?.category;
+      if (category) this.unlisted[category] = (this.unlisted[category] ?? 0) + 1;
+    }
+    return true;
+  }
+})();

@@ -1,0 +1,148 @@
+// Puts a small button beside the line that the viewer points at or tabs into.
+/* exported picker */
+"use strict";
+
+/**
+ * @typedef {object} Pointer
+ * @property {Element[]} path From the innermost element outwards, through shadow roots.
+ * @property {number} x
+ * @property {number} y
+ *
+ * @typedef {{element: Element, line: Line, corner: {right: number, top: number}}} Target
+ */
+
+const picker = new (class {
+  #SIZE = 24;
+  #REST_MS = 200;
+  #LINGER_MS = 4000;
+  #RULES = `
+    button {
+      inset: auto; width: ${this.#SIZE}px; height: ${this.#SIZE}px; overflow: visible;
+      border: 1px solid var(--edge); border-radius: 50%; background: var(--paper);
+      box-shadow: 0 1px 4px #0003;
+    }
+    button:hover { border-color: var(--accent); }
+    .shield { margin: auto; }`;
+
+  #button = widgets.button("", (button) => this.#choose(button), widgets.make("span", "shield"));
+  #host = widgets.create("picker", this.#RULES, this.#button);
+  /** @type {((pointer: Pointer) => Target | null)[]} */
+  #finders = [];
+  /** @type {Target | null} */
+  #target = null;
+  #resting = 0;
+  #leaving = 0;
+
+  constructor() {
+    this.#button.popover = "manual";
+    window.addEventListener("pointermove", (event) => this.#follow(event), { capture: true, passive: true });
+    window.addEventListener("scroll", () => this.#followScroll(), { passive: true });
+  }
+
+  /**
+   * For lines that stand in a list.
+   * @param {Surface} surface
+   */
+  addRows(surface) {
+    this.#finders.push(({ path }) => {
+      const element = path.find((candidate) => surface.lineOf(candidate));
+      return element ? this.#row(surface, element) : null;
+    });
+  }
+
+  /**
+   * For lines that fly over a video, which the pointer passes through.
+   * @param {Surface} surface
+   */
+  addFlying(surface) {
+    const { player, danmakuOnScreen } = localGuardSite.selectors;
+    this.#finders.push(({ path, x, y }) => {
+      if (!path.some((element) => element.matches(player))) return null;
+      for (const element of surface.elements()) {
+        const line = this.#offerable(surface, element);
+        if (!line || !element.matches(danmakuOnScreen)) continue;
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        if (x < left || x > right || y < top || y > bottom) continue;
+        const corner = { right: right + this.#SIZE + 2, top: (top + bottom - this.#SIZE) / 2 };
+        return { element, line, corner };
+      }
+      return null;
+    });
+  }
+
+  /**
+   * Keyboard focus has entered a row.
+   * @param {Surface} surface
+   * @param {Element} element
+   */
+  offerRow(surface, element) {
+    clearTimeout(this.#leaving);
+    this.#place(this.#row(surface, element));
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {Element} element
+   */
+  #offerable(surface, element) {
+    const line = surface.lineOf(element);
+    const isVisible = [null, "opened"].includes(elements.markOf(element));
+    return line && isVisible && workerLink.settings?.enabled && !verdicts.isOwn(line) ? line : null;
+  }
+
+  /**
+   * @param {Surface} surface
+   * @param {Element} element
+   * @returns {Target | null}
+   */
+  #row(surface, element) {
+    const line = this.#offerable(surface, element);
+    return line && { element, line, corner: this.#cornerOf(element) };
+  }
+
+  /** @param {Element} row */
+  #cornerOf(row) {
+    const body = row.shadowRoot?.querySelector(localGuardSite.selectors.commentBody) ?? row;
+    const { right, top, height } = body.getBoundingClientRect();
+    return { right: right - 4, top: top + Math.min(16, (height - this.#SIZE) / 2) };
+  }
+
+  /** @param {PointerEvent} event */
+  #follow(event) {
+    if (!event.isTrusted) return;
+    clearTimeout(this.#resting);
+    clearTimeout(this.#leaving);
+    const path = event.composedPath().filter((node) => node instanceof Element);
+    if (path.includes(this.#host)) return;
+    const pointer = { path, x: event.clientX, y: event.clientY };
+    this.#resting = setTimeout(() => {
+      const isOverPanel = path[0]?.getAttribute("data-localguard-widget") === "panel";
+      const targets = isOverPanel ? [] : this.#finders.map((find) => find(pointer));
+      this.#place(targets.find((target) => target) ?? null);
+      this.#leaving = setTimeout(() => this.#place(null), this.#LINGER_MS);
+    }, this.#REST_MS);
+  }
+
+  /** Tabbing scrolls the page too, and the button must then stay with its row. */
+  #followScroll() {
+    const target = this.#target;
+    const hasFocus = target?.element.matches(":focus-within");
+    this.#place(target && hasFocus ? { ...target, corner: this.#cornerOf(target.element) } : null);
+  }
+
+  /** @param {Target | null} target */
+  #place(target) {
+    this.#target = target;
+    if (!target?.element.isConnected) return this.#host.remove();
+    // Inside a comment, Tab reaches the button after the comment's own links.
+    const parent = target.element.shadowRoot ?? widgets.stage();
+    if (this.#host.parentNode !== parent) parent.append(this.#host);
+    this.#button.title = this.#button.ariaLabel = widgets.say("page_menu");
+    widgets.float(this.#button, target.corner);
+  }
+
+  /** @param {HTMLButtonElement} button */
+  #choose(button) {
+    if (this.#target) corrections.offer(this.#target.line, button);
+  }
+})();

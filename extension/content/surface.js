@@ -1,0 +1,110 @@
+// Keeps a set of the site's elements in step with the verdicts on the lines that they show.
+/* exported Surface */
+"use strict";
+
+/** @typedef {{line: Line | null, hold: Animation | null}} Showing */
+
+class Surface {
+  // The promise is 200 ms; the rest is for the frame that paints the line.
+  #HOLD_MS = 180;
+  #queue;
+  #paint;
+  /** @type {WeakMap<Element, Showing>} */
+  #showing = new WeakMap();
+  /** @type {Set<Element>} */
+  #elements = new Set();
+  #pruneAt = 0;
+
+  /**
+   * @param {CheckQueue} queue
+   * @param {(element: Element, line: Line | null) => void} paint Must be cheap when nothing changes.
+   */
+  constructor(queue, paint) {
+    this.#queue = queue;
+    this.#paint = paint;
+    queue.addEventListener("judged", () => this.repaint());
+    verdicts.addEventListener("outdated", () => this.repaint());
+  }
+
+  /** Includes elements that have left the page and are not forgotten yet. */
+  get size() {
+    return this.#elements.size;
+  }
+
+  /** @param {Element} element */
+  lineOf(element) {
+    return this.#showing.get(element)?.line ?? null;
+  }
+
+  elements() {
+    for (const element of this.#elements) if (!element.isConnected) this.#elements.delete(element);
+    this.#pruneAt = 2 * this.#elements.size + 100;
+    return [...this.#elements];
+  }
+
+  /**
+   * A line that is new to its element is held until its verdict comes, so that it does not flash first.
+   * @param {Element} element
+   * @param {Line | null} line
+   */
+  show(element, line) {
+    let showing = this.#showing.get(element);
+    if (showing?.line !== line) {
+      showing?.hold?.cancel();
+      const isAwaited = line && verdicts.isWanted(line);
+      showing = { line, hold: isAwaited && this.#queue.isPrompt ? this.#hold(element) : null };
+      this.#showing.set(element, showing);
+      if (line && (isAwaited || line.provisional)) this.#queue.add(line);
+    }
+    if (this.#elements.size > this.#pruneAt) this.elements();
+    this.#elements.add(element);
+    this.#refresh(element, showing);
+  }
+
+  /**
+   * Tells more about the line that an element already shows, without holding it anew.
+   * @param {Element} element
+   * @param {Line} line
+   */
+  refine(element, line) {
+    const showing = this.#showing.get(element);
+    if (!showing) return;
+    line.verdict ??= showing.line?.verdict;
+    showing.line = line;
+    if (verdicts.isWanted(line)) this.#queue.add(line);
+    this.#refresh(element, showing);
+  }
+
+  repaint() {
+    for (const element of this.elements()) {
+      const showing = this.#showing.get(element);
+      if (showing) this.#refresh(element, showing);
+    }
+    verdicts.announce();
+  }
+
+  /**
+   * An animation and not a timer: it ends even if this script is stopped or starved.
+   * @param {Element} element
+   */
+  #hold(element) {
+    const hold = element.animate({ visibility: ["hidden", "hidden"] }, this.#HOLD_MS);
+    // Otherwise it would count from the next frame.
+    hold.startTime = document.timeline.currentTime;
+    return hold;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Showing} showing
+   */
+  #refresh(element, showing) {
+    const { line, hold } = showing;
+    if (line) this.#queue.renew(line);
+    this.#paint(element, line);
+    if (hold && line && !verdicts.isWanted(line) && !line.tentative) {
+      hold.cancel();
+      showing.hold = null;
+    }
+  }
+}
