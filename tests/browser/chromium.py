@@ -24,6 +24,7 @@ class Chromium:
         # A page with the extension's rights that, unlike the popup, asks the daemon nothing.
         self._inside = context.new_page()
         self._inside.goto(self.url("manifest.json"))
+        self.first_run_url = self._close_guide()
 
     def url(self, path: str) -> str:
         return f"chrome-extension://{self.extension_id}/{path}"
@@ -39,6 +40,19 @@ class Chromium:
 
     def store(self, values: dict[str, Any]) -> None:
         self._inside.evaluate("values => chrome.storage.local.set(values)", values)
+
+    def ask_tab(self, page: Page, message_type: str, **fields: Any) -> Any:
+        """What the first frame with something to tell answers the extension's own pages."""
+        return self._about(
+            page, "(id, message) => chrome.tabs.sendMessage(id, message)", {"type": message_type, **fields}
+        )
+
+    def badge(self, page: Page) -> str:
+        return self._about(page, "(tabId) => chrome.action.getBadgeText({ tabId })")
+
+    def tell_tabs(self) -> None:
+        """Passes on a change that was made at the daemon, as the extension's own pages do."""
+        self._inside.evaluate("() => chrome.runtime.sendMessage({ type: 'popup:status' })")
 
     def stop_worker(self) -> None:
         """As the browser does after 30 idle seconds. The next message starts it afresh."""
@@ -73,9 +87,23 @@ class Chromium:
             if page != self._inside:
                 page.close()
 
+    def _about(self, page: Page, function: str, argument: Any = None) -> Any:
+        page.bring_to_front()
+        script = f"async (it) => ({function})((await chrome.tabs.query({{ active: true }}))[0].id, it)"
+        return self._inside.evaluate(script, argument)
+
+    def _close_guide(self) -> str:
+        """Installing opens the guide, which would take the focus from the first test."""
+        while not (guides := [page for page in self.context.pages if "/guide/" in page.url]):
+            self._inside.wait_for_timeout(20)
+        guides[0].close()
+        return guides[0].url
+
 
 @contextmanager
-def launch(playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION) -> Iterator[Chromium]:
+def launch(
+    playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION, language: str = "en_US"
+) -> Iterator[Chromium]:
     """The extension is pointed at the first of `ports`. Its default port is out of reach."""
     reachable = [f"MAP 127.0.0.1:{port} 127.0.0.1:{port}" for port in ports]
     installed = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -84,13 +112,13 @@ def launch(playwright: Playwright, ports: Sequence[int], extension: Path = EXTEN
         executable_path=installed,
         # Playwright's default, the headless shell, cannot load extensions.
         channel=None if installed else "chromium",
-        env={**os.environ, "LANGUAGE": "en_US"},
+        env={**os.environ, "LANGUAGE": language},
         ignore_default_args=["--disable-extensions"],
         args=[
             f"--load-extension={extension}",
             f"--host-resolver-rules={', '.join([*reachable, 'MAP * ~NOTFOUND'])}",
             "--no-proxy-server",
-            "--lang=en-US",
+            f"--lang={language.replace('_', '-')}",
         ],
     )
     try:

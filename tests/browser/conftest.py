@@ -36,14 +36,21 @@ def shared_chromium(playwright, shared_daemon, spare_port):
 def daemon(shared_daemon):
     before = shared_daemon.settings()
     yield shared_daemon
-    if shared_daemon.settings() != before:
-        shared_daemon.call("PATCH", "/v1/settings", {key: before[key] for key in ("enabled", "levels")})
+    after = shared_daemon.settings()
+    if after == before:
+        return
+    original = {key: before[key] for key in ("enabled", "levels", "comments")}
+    cleared = [{**override, "levels": {}} for override in after["overrides"]]
+    shared_daemon.call("PATCH", "/v1/settings", {**original, "overrides": cleared})
+    if rules := shared_daemon.call("GET", "/v1/rules")["rules"]:
+        shared_daemon.call("POST", "/v1/rules/remove", {"ids": [rule["id"] for rule in rules]})
 
 
 @pytest.fixture
 def chromium(shared_chromium, daemon):
     yield shared_chromium
     shared_chromium.close_pages()
+    shared_chromium.context.clear_cookies()
 
 
 @pytest.fixture

@@ -1,40 +1,41 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import Video
+from tests.browser.replica import FILES, Video
 
 FETCH_TEXTS = "async (url) => probe.texts(await (await fetch(url)).arrayBuffer())"
 
 
-def test_a_frozen_daemon_misses_the_deadline_and_its_late_verdicts_still_count(hasty_site, chromium, daemon):
+@pytest.mark.parametrize(
+    ("outage", "state", "notice"),
+    [
+        ("frozen", "LocalGuard is not answering", "answered late"),
+        ("stopped", "Start LocalGuard on this computer", "could not be checked"),
+    ],
+)
+def test_an_outage_leaves_the_page_alone_and_filtering_resumes_after_it(
+    hasty_site, chromium, daemon, outage, state, notice
+):
     site = hasty_site
-    with daemon.frozen():
+    with getattr(daemon, outage)():
         video = site.watch(Video(*MIXED))
         assert site.loaded() == MIXED
         assert site.page.evaluate(FETCH_TEXTS, video.url() + "&ps=0&pe=120000") == MIXED
         expect(site.on_screen()).to_have_text(MIXED)
         popup = chromium.open_popup(over=site.page)
-        expect(popup.locator("#trouble-title")).to_have_text("LocalGuard is not answering")
-
-    expect(site.on_screen()).to_have_text(HARMLESS)
-    expect(popup.locator("#hidden-count")).to_have_text("6")
-    expect(popup.locator("#notice")).to_contain_text("answered late")
-
-
-def test_a_stopped_daemon_leaves_the_page_alone_and_filtering_resumes_with_it(site, chromium, daemon):
-    with daemon.stopped():
-        video = site.watch(Video(*MIXED))
-        assert site.loaded() == MIXED
-        assert site.page.evaluate(FETCH_TEXTS, video.url() + "&ps=0&pe=120000") == MIXED
-        expect(site.on_screen()).to_have_text(MIXED)
-        popup = chromium.open_popup(over=site.page)
-        expect(popup.locator("#state")).to_have_text("Not running")
-        expect(popup.locator("#trouble-detail")).to_have_text(f"python3 start.py serve --port {daemon.port}")
+        expect(popup.locator("#trouble-title")).to_have_text(state)
         expect(popup.get_by_role("switch")).to_have_count(0)
+        if outage == "stopped":
+            command = f"python3 start.py serve --port {daemon.port}"
+            expect(popup.locator("#trouble-detail")).to_have_text(command)
 
     expect(popup.locator("#state")).to_have_text("Filtering")
     expect(site.on_screen()).to_have_text(HARMLESS)
-    expect(popup.locator("#notice")).to_contain_text("could not be checked")
+    expect(popup.locator("#hidden-count")).to_have_text("6")
+    expect(popup.locator("#notice")).to_contain_text(notice)
+
+    site.page.add_script_tag(path=FILES / "patient.js")
     popup.get_by_role("button", name="Reload player").click()
     expect(popup.locator("#total-count")).to_have_text("10 loaded")
     expect(popup.locator("#notice")).to_be_hidden()

@@ -1,6 +1,7 @@
 // A stand-in for the site's player. It asks for segments and recycles nodes as the real one does,
 // but its clock moves only on `seek`, so that a test decides what is on screen.
-/* global decodeSegment */
+/* global decodeSegment, make, replicaState */
+/* exported Player */
 "use strict";
 
 const SEGMENT_SECONDS = 360;
@@ -23,15 +24,24 @@ class Player {
     return { aid: 170001, cid: this.cid, p: 1 };
   }
 
+  getCurrentTime() {
+    return this.#time;
+  }
+
+  getDuration() {
+    return replicaState.duration;
+  }
+
   /** Builds new layers, as the site does when it changes video. */
   open(cid, time = 0) {
     this.cid = cid;
     this.danmaku = [];
     this.#requested = new Set();
-    const container = Object.assign(document.createElement("div"), { className: "bpx-player-container" });
-    this.layer = Object.assign(document.createElement("div"), { className: "bpx-player-row-dm-wrap" });
-    container.append(this.layer);
-    this.root.replaceChildren(container);
+    this.layer = make("div", { class: "bpx-player-row-dm-wrap" });
+    this.progress = make("div", { class: "bpx-player-progress-wrap" });
+    this.clock = make("span");
+    const controls = make("div", { class: "bpx-player-control-wrap" }, this.progress, this.clock);
+    this.root.replaceChildren(make("div", { class: "bpx-player-container" }, this.layer, controls));
     this.seek(time);
   }
 
@@ -41,6 +51,9 @@ class Player {
 
   seek(seconds) {
     this.#time = seconds;
+    this.progress.style.setProperty("--played", `${(100 * seconds) / this.getDuration()}%`);
+    const clock = (time) => new Date(time * 1000).toISOString().slice(14, 19);
+    this.clock.textContent = `${clock(seconds)} / ${clock(this.getDuration())}`;
     const index = Math.floor(seconds / SEGMENT_SECONDS) + 1;
     if (!this.#requested.has(index)) {
       this.#requested.add(index);
@@ -56,11 +69,10 @@ class Player {
     const node =
       this.layer.querySelector(`.bili-danmaku-x-dm:not(.${SHOWN})`) ??
       this.layer.appendChild(document.createElement("div"));
-    const part = (className, textContent) =>
-      Object.assign(document.createElement("span"), { className, textContent });
+    const part = (className, content) => make("span", { class: className }, content);
 
     node.className = `bili-danmaku-x-dm ${SHOWN}`;
-    node.style.cssText = `top: ${(row % ROWS) * 32}px; left: ${(row * 137) % 700}px`;
+    node.style.cssText = `top: ${(row % ROWS) * 32}px; left: ${(40 + row * 277) % 700}px`;
     if (liked) {
       node.replaceChildren(
         part("bili-danmaku-x-high-icon", "99"),
@@ -100,18 +112,3 @@ class Player {
     xhr.send();
   }
 }
-
-window.player = new Player(document.querySelector("#main"), Number(/\d+/.exec(location.pathname)[0]));
-
-window.navigateTo = (cid) => {
-  history.pushState(null, "", `/video/av${cid}`);
-  window.player.open(cid);
-};
-
-window.hoverOver = (cid) => {
-  window.preview = new Player(document.querySelector("#preview"), cid);
-};
-
-// The real socket's framing is not known, and the extension does not read it.
-new WebSocket("wss://broadcast.chat.bilibili.com:7826/sub?platform=web").onmessage = ({ data }) =>
-  window.player.show(JSON.parse(data));
