@@ -67,9 +67,11 @@ def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
     backup = document_json(text) if text.startswith("{") else {}
     version = backup.get("localguard_backup")
     if type(version) is not int:
-        raise BadInputError("This is not a LocalGuard backup. If it is a player's blocklist, import it.")
+        raise BadInputError(
+            "This is not a LocalGuard backup. If it is a player's blocklist, import it.", "not_a_backup"
+        )
     if version > _VERSION:
-        raise BadInputError("This backup was made by a newer LocalGuard. Update this one.")
+        raise BadInputError("This backup was made by a newer LocalGuard. Update this one.", "newer_backup")
     if backup.keys() != _SECTIONS or not isinstance(backup["rules"], list):
         raise _damaged('it must hold "settings" and a list of "rules", and nothing else')
     try:
@@ -87,4 +89,4 @@ def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
 
 
 def _damaged(fault: str) -> BadInputError:
-    return BadInputError(f"The backup cannot be used, and nothing was changed: {fault}.")
+    return BadInputError(f"The backup cannot be used, and nothing was changed: {fault}.", "damaged_backup")

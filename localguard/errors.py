@@ -6,7 +6,11 @@ class LocalGuardError(Exception):
 
 
 class BadInputError(LocalGuardError):
-    """A file or request that cannot be read."""
+    """A file or request that cannot be read. `code` lets an interface say why in its own language."""
+
+    def __init__(self, message: str, code: str = "bad_input") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class LimitError(BadInputError):

@@ -19,8 +19,8 @@ Format = Literal["json", "xml"]
 # In the order of the JSON list's numbers.
 _TYPES = ("word", "regex", "sender")
 _PREFIXES = ("t=", "r=", "u=")
-_OFF = ("false", "0")
-_NOT_A_LIST = "This is not a blocklist. Export one from the player, as JSON or XML."
+_OFF = ("false", "0", "0.0")
+_NOT_A_LIST = ("This is not a blocklist. Export one from the player, as JSON or XML.", "not_a_blocklist")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REGEX_SYNTAX = re.compile(r"\\[dswDSW1]|\.[*+]|\{\d*,\d*\}|\[.+\].*[|?]|\w\|\w+\|\w|\A\^.+\$\Z")
 
@@ -29,7 +29,7 @@ def read_blocklist(data: bytes, *, words_are_regexes: bool = False) -> list[Rule
     """Drafts, in order. The Flash player ran every keyword as a regex, which `words_are_regexes` repeats."""
     text = document_text(data)
     if not text.startswith(("<", "[", "{")):
-        raise BadInputError(_NOT_A_LIST)
+        raise BadInputError(*_NOT_A_LIST)
     entries = list(_xml_entries(text) if text.startswith("<") else _json_entries(text))
     check_rule_count(len(entries), 0)
     for entry in entries:
@@ -77,15 +77,15 @@ def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
 def _xml_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
     # No list has one, and entities can be made to fill the memory.
     if "<!ENTITY" in text:
-        raise BadInputError(_NOT_A_LIST)
+        raise BadInputError(*_NOT_A_LIST)
     try:
         root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
         raise BadInputError(
-            f"The file is not valid XML: {error}. In a rule, write & as &amp; and < as &lt;."
+            f"The file is not valid XML: {error}. In a rule, write & as &amp; and < as &lt;.", "bad_xml"
         ) from None
     if root.tag.rpartition("}")[2] != "filters":
-        raise BadInputError(_NOT_A_LIST)
+        raise BadInputError(*_NOT_A_LIST)
     for item in root.iterfind(".//{*}item"):
         # An editor's indentation is no part of a rule. A space at its end may be.
         content = re.sub(r"\n[ \t]+\Z", "", "".join(item.itertext()).lstrip())
@@ -99,15 +99,17 @@ def _json_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
     rows = document_json(text)
     if isinstance(rows, dict):
         if "localguard_backup" in rows:
-            raise BadInputError("This is a LocalGuard backup, not a blocklist. Restore it instead.")
+            raise BadInputError(
+                "This is a LocalGuard backup, not a blocklist. Restore it instead.", "is_a_backup"
+            )
         # The player keeps its profile before it has any rules.
         rows = rows.get("blockList", rows.get("rules", [] if "dmSetting" in rows else None))
     if not isinstance(rows, list) or (rows and not any(map(_is_row, rows))):
-        raise BadInputError(_NOT_A_LIST)
+        raise BadInputError(*_NOT_A_LIST)
     for row in rows:
         if not _is_row(row):
             yield Skipped(str(row)[:100], "invalid", 'it has no "filter" text')
-        elif str(row.get("type")) in ("0", "1", "2"):
+        elif row.get("type") in (0, 1, 2, "0", "1", "2"):
             yield _entry(int(row["type"]), str(row["filter"]), row.get("opened"))
         else:
             yield Skipped(str(row["filter"]), "unknown_type", 'its "type" is not 0, 1 or 2')

@@ -13,7 +13,9 @@ def document_text(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig").strip()
     except UnicodeDecodeError:
-        raise BadInputError("The file is not UTF-8 text. Save it as UTF-8 and try again.") from None
+        raise BadInputError(
+            "The file is not UTF-8 text. Save it as UTF-8 and try again.", "not_utf8"
+        ) from None
 
 
 def document_json(text: str) -> Any:
@@ -21,6 +23,8 @@ def document_json(text: str) -> Any:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise BadInputError(f"The file is not valid JSON at {place}: {error.msg}.") from None
+        raise BadInputError(f"The file is not valid JSON at {place}: {error.msg}.", "bad_json") from None
     except (ValueError, RecursionError):
-        raise BadInputError("The file's JSON is nested too deeply, or holds too long a number.") from None
+        raise BadInputError(
+            "The file's JSON is nested too deeply, or holds too long a number.", "bad_json"
+        ) from None

@@ -107,14 +107,15 @@ class RuleBook:
 
     def _switch_off(self, rule: Rule) -> None:
         # The matcher has dropped it already, so a store that cannot be written need not fail the verdicts.
-        with suppress(StoreError), self._store.transaction() as database:
-            update = "UPDATE rules SET enabled = 0, problem = 'too_slow' WHERE id = ? AND enabled"
-            if database.execute(update, (rule.id,)).rowcount:
-                _note_change(database)
-                self._report_runaway(rule)
-        with self._lock:
-            # Its matcher must not be used again, even if the rule is back on by the next request.
-            self._stamp, self._in_force = None, NO_RULES
+        with suppress(StoreError):
+            with self._store.transaction() as database:
+                update = "UPDATE rules SET enabled = 0, problem = 'too_slow' WHERE id = ? AND enabled"
+                if database.execute(update, (rule.id,)).rowcount:
+                    _note_change(database)
+                    self._report_runaway(rule)
+            with self._lock:
+                # That matcher must not be used again, even if the rule is back on by the next request.
+                self._stamp, self._in_force = None, NO_RULES
 
 
 def read_rules(database: sqlite3.Connection) -> list[Rule]:

@@ -49,7 +49,9 @@ def _vetted(draft: Rule) -> Rule | Skipped:
         # Neither pakku's count nor the name replied to is part of the example.
         pattern = pattern[slice(*own_words(pattern, "comment"))]
         pattern = pattern[slice(*own_words(pattern))]
-    if not (normalise(pattern) if draft.type == "like" else pattern.strip()):
+    # Typed, a lone space is a slip. In a list, it is a rule that the player applies.
+    typed = pattern if draft.origin == "imported" else pattern.strip()
+    if not (normalise(pattern) if draft.type == "like" else typed):
         return Skipped(draft.pattern, "empty", "it is empty")
     if len(pattern) > PATTERN_CHARACTERS:
         return Skipped(pattern[:100], "too_long", f"it has more than {PATTERN_CHARACTERS:,} characters")

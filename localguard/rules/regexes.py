@@ -34,7 +34,8 @@ function begin(json, all) { texts = JSON.parse(json); every = all; hits = []; ma
 function run(start, end) {
   const lines = texts, done = matched;
   for (cursor = start; cursor < end; cursor++) {
-    const regex = compiled[cursor] ??= new RegExp(...sources[cursor]);
+    // With `g`, a regex would start each line where it left the last.
+    const regex = compiled[cursor] ??= new RegExp(sources[cursor][0], sources[cursor][1].replace("g", ""));
     for (let line = 0; line < lines.length; line++) {
       const found = !done[line] && regex.exec(lines[line]);
       if (!found) continue;
@@ -154,9 +155,9 @@ def _context() -> quickjs.Context:
 
 
 def _source(pattern: str) -> tuple[str, str]:
-    """The body and the flags. `g` changes nothing about whether a line matches."""
+    """The body and the flags."""
     wrapped = _WRAPPED.fullmatch(pattern)
-    return (wrapped[1], wrapped[2].replace("g", "", 1)) if wrapped else (pattern, "")
+    return (wrapped[1], wrapped[2]) if wrapped else (pattern, "")
 
 
 def _fair_seconds(text: str) -> float:

@@ -1,5 +1,6 @@
 """The rules in force at one moment, and what they say of lines."""
 
+import hashlib
 import math
 import threading
 from collections import OrderedDict, defaultdict
@@ -17,7 +18,7 @@ from localguard.text import Span
 from localguard.verdict import Finding
 
 _CACHED_TEXTS = 30_000
-_CACHED_CHARACTERS = 200
+_SHORT_CHARACTERS = 100
 
 
 class Ruling(NamedTuple):
@@ -36,7 +37,7 @@ class _Group:
     def __init__(self, rules: tuple[Rule, ...], on_runaway: Callable[[Rule], None]) -> None:
         self.rules = rules
         self._on_runaway = on_runaway
-        self._cache: OrderedDict[str, Hit | None] = OrderedDict()
+        self._cache: OrderedDict[str | bytes, Hit | None] = OrderedDict()
         self._lock = threading.Lock()
 
     @cached_property
@@ -45,9 +46,12 @@ class _Group:
 
     def first_hits(self, texts: Collection[str], deadline: float) -> dict[str, Hit | None]:
         """A text that there was no time for is left out."""
+        keys = {text: _key(text) for text in texts}
         with self._lock:
-            known = {text: self._cache[text] for text in texts if text in self._cache}
+            known = {text: self._cache[key] for text, key in keys.items() if key in self._cache}
         if new := [text for text in texts if text not in known]:
+            # Danmaku art is slow to match, and must not use up the time of the ordinary lines.
+            new.sort(key=lambda text: len(text) > _SHORT_CHARACTERS)
             matches = self._matcher.match(new, deadline)
             for place in sorted(matches.runaways):
                 self._on_runaway(self.rules[place])
@@ -56,9 +60,8 @@ class _Group:
                     known[text] = matches.hits[text][0] if text in matches.hits else None
         with self._lock:
             for text, hit in known.items():
-                if len(text) <= _CACHED_CHARACTERS:
-                    self._cache[text] = hit
-                    self._cache.move_to_end(text)
+                self._cache[keys[text]] = hit
+                self._cache.move_to_end(keys[text])
             while len(self._cache) > _CACHED_TEXTS:
                 self._cache.popitem(last=False)
         return known
@@ -134,6 +137,12 @@ class RuleSet:
 
 
 NO_RULES = RuleSet()
+
+
+def _key(text: str) -> str | bytes:
+    """Bounds what a remembered text weighs."""
+    is_short = len(text) <= _SHORT_CHARACTERS
+    return text if is_short else hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
 def _finding(rule: Rule, spans: tuple[Span, ...]) -> Finding:

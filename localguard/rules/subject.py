@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from localguard.formats.records import visible_text
 from localguard.item import Item
-from localguard.rules.likeness import Lookalikes, Rewordings
+from localguard.rules.lookalikes import Lookalikes
 from localguard.rules.matching import Matcher
 from localguard.rules.regexes import Regexes
+from localguard.rules.rewordings import Rewordings
 from localguard.rules.rule import Rule, RuleType
 from localguard.rules.words import Words
 from localguard.text import MAX_JUDGED_CHARACTERS, merged_count, own_words

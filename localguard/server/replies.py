@@ -57,7 +57,7 @@ def _answer(error: Exception) -> Response:
         case RequestEntityTooLarge():
             status, code, message = 413, "too_large", REQUEST_TOO_LARGE
         case BadInputError():
-            status, code, message = 400, "bad_input", str(error)
+            status, code, message = 400, error.code, str(error)
         case StoreError():
             status, code, message = 503, "store_unavailable", str(error)
         case HTTPException():

@@ -1,4 +1,4 @@
-"""Near variants of the lines that the viewer marked."""
+"""The lines that "this was fine" reaches."""
 
 import re
 import unicodedata
@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from localguard.rules.matching import Hit, Matches
-from localguard.text import normalise
+from localguard.text import MAX_JUDGED_CHARACTERS, normalise
 
 _PARTICLES = "啊呀哇啦哦喔噢呐嘛呢吧哈"
 _SHORTEST_STEM = 3
-_RUN = re.compile(r"(.)\1{2,}")
+_RUN = re.compile(r"(.)\1{3,}")
 
 
 class Rewordings:
-    """For "this was fine". One changed word can turn a line into an insult, so no word may change."""
+    """One changed word can turn a line into an insult, so no word may change."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._examples = defaultdict(list)
@@ -25,13 +25,13 @@ class Rewordings:
         return Matches({text: hits for text in texts if (hits := self._examples.get(_wording(text)))})
 
 
-Lookalikes = Rewordings
-
-
 def _wording(text: str) -> str:
     """A line without its spelling, punctuation, stretching, repetition and closing particles."""
+    if len(text) >= MAX_JUDGED_CHARACTERS:
+        # It was cut short, so padding may stand in for any words.
+        return text
     normalised = normalise(text)
-    words = _RUN.sub(r"\1\1", "".join(filter(_says_something, normalised)) or normalised)
+    words = _RUN.sub(r"\1\1\1", "".join(filter(_says_something, normalised)) or normalised)
     if len(stem := words.rstrip(_PARTICLES)) >= _SHORTEST_STEM:
         words = stem
     unit = words[: (words * 2).find(words, 1)]
