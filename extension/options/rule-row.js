@@ -11,8 +11,8 @@ import { reachView } from "./reach.js";
  */
 
 /**
- * @param {string[]} chosen
- * @param {(surfaces: string[]) => unknown} onChange
+ * @param {Kind[]} chosen
+ * @param {(surfaces: Kind[]) => unknown} onChange
  */
 export function surfaceChoice(chosen, onChange) {
   const boxes = SURFACES.map((value) =>
@@ -20,7 +20,7 @@ export function surfaceChoice(chosen, onChange) {
   );
   const labels = boxes.map((box) => make("label", {}, box, say(`surface_${box.value}`)));
   const group = make("div", { className: "surfaces", role: "group", ariaLabel: say("appliesTo") }, ...labels);
-  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
+  const ticked = () => SURFACES.filter((_, index) => boxes[index]?.checked);
   // A rule needs a surface, so the last one stays ticked.
   group.onclick = (event) => {
     if (event.target instanceof HTMLInputElement && ticked().length === 0) event.preventDefault();

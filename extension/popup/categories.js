@@ -1,13 +1,7 @@
 // One row for each category that the daemon lists: a switch, a level and this page's count.
 
-import { find, say, setText, translate } from "./dom.js";
-
-const BALANCED = 2;
-// The daemon's order is not fixed. Categories that are missing here come last.
-const ORDER = ["abuse", "quarrel", "lewd", "ad", "junk", "spoiler", "flood", "cover"];
-
-/** @param {string} category */
-const rank = (category) => (ORDER.includes(category) ? ORDER.indexOf(category) : ORDER.length);
+import { BALANCED, categoryName, hasLevels, inOrder } from "../ui/categories.js";
+import { find, say, setText, translate } from "../ui/dom.js";
 
 /** @typedef {(category: string, level: number) => void} OnLevel */
 
@@ -24,12 +18,13 @@ class Row {
   constructor(category, onLevel) {
     const template = find("#category-row", HTMLTemplateElement).content;
     const row = document.importNode(find("li", HTMLLIElement, template), true);
-    const name = say(`category_${category}`) || category;
+    const name = categoryName(category);
     translate(row);
     row.dataset.category = category;
     find(".name", HTMLElement, row).textContent = name;
     find(".hint", HTMLElement, row).textContent = say(`hint_${category}`);
-    const levels = find(".levels", HTMLElement, row);
+    const levels = find(".segments", HTMLElement, row);
+    levels.hidden = !hasLevels(category);
     levels.ariaLabel = say("levelOf", name);
 
     this.element = row;
@@ -46,8 +41,12 @@ class Row {
     }
   }
 
-  /** @param {number} level */
-  showLevel(level) {
+  /**
+   * @param {number} level
+   * @param {boolean} isOwn Set for this uploader or series alone.
+   */
+  showLevel(level, isOwn) {
+    find(".own", HTMLElement, this.element).hidden = !isOwn;
     if (level > 0) localStorage.setItem(`level:${this.#category}`, `${level}`);
     this.#switch.checked = level > 0;
     for (const radio of this.#radios) radio.checked = Number(radio.value) === level;
@@ -73,14 +72,17 @@ export class CategoryList {
     this.#onLevel = onLevel;
   }
 
-  /** @param {Settings["levels"]} levels */
-  showLevels(levels) {
-    const categories = Object.keys(levels).sort((a, b) => rank(a) - rank(b));
+  /**
+   * @param {Settings["levels"]} levels
+   * @param {Settings["levels"]} own Those among them that an uploader or a series has of its own.
+   */
+  showLevels(levels, own) {
+    const categories = inOrder(Object.keys(levels));
     if (categories.join() !== [...this.#rows.keys()].join()) {
       this.#rows = new Map(categories.map((category) => [category, new Row(category, this.#onLevel)]));
       find("#categories", HTMLElement).replaceChildren(...[...this.#rows.values()].map((row) => row.element));
     }
-    for (const [category, row] of this.#rows) row.showLevel(levels[category] ?? 0);
+    for (const [category, row] of this.#rows) row.showLevel(levels[category] ?? 0, category in own);
   }
 
   /** @param {PageReport["hidden"]} hidden */

@@ -1,27 +1,43 @@
-// The counts for the open tab, and why its player may need a reload.
+// The counts for the open tab, and what needs the viewer's attention.
 
-import { find, say, setText } from "./dom.js";
+import { SURFACES } from "../ui/daemon.js";
+import { find, say, setText } from "../ui/dom.js";
+import { showReloadNotice } from "../ui/reload-notice.js";
 
-/** @param {PageReport} report */
-function reasonToReload({ restorable, removable, failed, late }) {
-  if (restorable > 0) return say("notice_restorable", restorable.toLocaleString());
-  if (failed) return say("notice_failed");
-  if (late) return say("notice_late");
-  if (removable > 0) return say("notice_removable", removable.toLocaleString());
-  return "";
+/**
+ * @param {string} selector
+ * @param {string | false} text
+ */
+function showNotice(selector, text) {
+  find(selector, HTMLElement).hidden = !text;
+  setText(find(`${selector} p`, HTMLElement), text || "");
 }
 
-/** @param {PageReport | null} report */
-export function showPage(report) {
-  const notice = report ? reasonToReload(report) : "";
+/** @param {PageReport} report */
+function showCounts({ hidden, hiddenOn, restorable, total, surfaces }) {
+  const count = Object.values(hidden).reduce((sum, each) => sum + each, restorable);
+  setText(find("#hidden-count", HTMLElement), count.toLocaleString());
+  setText(find("#total-count", HTMLElement), total > 0 ? say("loaded", total) : "");
+  const parts = SURFACES.filter((kind) => hiddenOn[kind]).map((kind) =>
+    say(`count_${kind}`, hiddenOn[kind] ?? 0),
+  );
+  setText(find("#surface-counts", HTMLElement), surfaces.length > 1 ? parts.join(" · ") : "");
+}
+
+/**
+ * @param {PageReport | null} report
+ * @param {Settings & {stopped_rules?: number}} settings
+ */
+export function showPage(report, { stopped_rules: stopped = 0 }) {
   find("#no-video", HTMLElement).hidden = Boolean(report);
   find("#counts", HTMLElement).hidden = !report;
-  find("#notice", HTMLElement).hidden = !notice;
-  setText(find("#notice-text", HTMLElement), notice);
-  if (!report) return;
+  if (report) showCounts(report);
+  showReloadNotice(report);
 
-  const hidden = Object.values(report.hidden).reduce((sum, count) => sum + count, report.restorable);
-  setText(find("#hidden-count", HTMLElement), hidden.toLocaleString());
-  const loaded = report.total > 0 ? say("loaded", report.total.toLocaleString()) : "";
-  setText(find("#total-count", HTMLElement), loaded);
+  const unseen = (report?.unseen ?? []).map((kind) => say(`surface_${kind}`).toLowerCase());
+  showNotice(
+    "#site-changed",
+    unseen.length > 0 && say("siteChanged", new Intl.ListFormat(say("language")).format(unseen)),
+  );
+  showNotice("#stopped-rules", stopped > 0 && say("stoppedRules", stopped));
 }

@@ -1,82 +1,74 @@
 // Connects the popup's controls to the service worker and the open tab.
 
+import { find, translatePage } from "../ui/dom.js";
+import { StatusLink } from "../ui/status.js";
+import { reportOf } from "../ui/tab.js";
+import { portForm, troublePanel } from "../ui/trouble.js";
 import { CategoryList } from "./categories.js";
-import { showDaemonState } from "./daemon-state.js";
-import { find, say, translate } from "./dom.js";
+import { showDiagnostics } from "./diagnostics.js";
 import { showPage } from "./page-summary.js";
+import { ScopeChoice } from "./scope-choice.js";
 
-const POLL_MS = 1000;
+translatePage();
+
+const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+const tabId = tab?.id ?? 0;
+/** @type {Settings | null} */
+let settings = null;
+/** @type {PageReport | null} */
+let report = null;
 
 const masterSwitch = find("#enabled", HTMLInputElement);
-const portInput = find("#port", HTMLInputElement);
-const savePort = find("#save-port", HTMLButtonElement);
-const categories = new CategoryList((category, level) => changeSettings({ levels: { [category]: level } }));
+const link = new StatusLink(showStatus);
+const showTrouble = troublePanel(find("#state", HTMLElement), find("#trouble", HTMLElement), link);
+const showPort = portForm(find("#port-form", HTMLFormElement), link);
+const scopes = new ScopeChoice(showLevels, (changes) => link.changeSettings(changes));
+const categories = new CategoryList((category, level) => scopes.setLevel(category, level));
 
-let latestQuestion = 0;
-/** @type {Promise<unknown>} */
-let actions = Promise.resolve();
+function showLevels() {
+  if (settings) categories.showLevels(...scopes.show(settings, report));
+}
 
-/** @param {TabMessage} message */
+/** @param {TabMessage} [message] */
 async function askTab(message) {
-  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  // On other sites nothing listens.
-  /** @type {PageReport | undefined} */
-  const report = await chrome.tabs.sendMessage(tab?.id ?? 0, message).catch(() => undefined);
-  showPage(report ?? null);
+  const earlier = JSON.stringify([report?.uploader, report?.series]);
+  report = await reportOf(tabId, message);
+  if (!settings) return;
+  if (JSON.stringify([report?.uploader, report?.series]) !== earlier) showLevels();
+  showPage(report, settings);
   categories.showCounts(report?.hidden ?? {});
 }
 
-/**
- * @param {import("../worker/for-popup.js").PopupMessage} message
- * @param {number} question
- */
-async function askWorker(message, question) {
-  /** @type {import("../worker/for-popup.js").Status} */
-  const status = await chrome.runtime.sendMessage(message);
-  // An overtaken answer would flip a switch back under the viewer's hand.
-  if (question !== latestQuestion) return;
-  showDaemonState(status);
-  // The default value, so that a port being typed is not overwritten.
-  if (portInput.defaultValue !== `${status.port}`) portInput.defaultValue = `${status.port}`;
-  if (!status.settings) return;
-  masterSwitch.checked = status.settings.enabled;
-  categories.showLevels(status.settings.levels);
-  void askTab({ type: "popup:report" });
+/** @param {import("../ui/status.js").Status} status */
+function showStatus(status) {
+  settings = status.settings;
+  showTrouble(status);
+  showPort(status);
+  for (const selector of ["#enabled", "#controls", "#status-page", "#options"]) {
+    find(selector, HTMLElement).hidden = !settings;
+  }
+  find("#guide", HTMLElement).hidden = Boolean(settings);
+  if (!settings) return;
+  masterSwitch.checked = settings.enabled;
+  showLevels();
+  void askTab();
 }
 
 /**
- * Actions run one after another, so that the last click is the one that stays.
- * @param {import("../worker/for-popup.js").PopupMessage} message
+ * @param {string} view
+ * @param {string} [query]
  */
-function act(message) {
-  const question = ++latestQuestion;
-  actions = actions.then(() => askWorker(message, question)).catch(reportError);
+function openOptions(view, query = "") {
+  const url = chrome.runtime.getURL(`options/options.html?tab=${tabId}${query}#${view}`);
+  return chrome.tabs.create({ url, index: tab && tab.index + 1 });
 }
 
-/** @param {Partial<Settings>} changes */
-function changeSettings(changes) {
-  act({ type: "popup:change-settings", changes });
-}
-
-async function poll() {
-  const question = latestQuestion;
-  await actions;
-  await askWorker({ type: "popup:status" }, question).catch(reportError);
-  setTimeout(poll, POLL_MS);
-}
-
-document.documentElement.lang = say("language");
-translate(document);
-
-masterSwitch.onchange = () => changeSettings({ enabled: masterSwitch.checked });
-find("#pair", HTMLButtonElement).onclick = () => act({ type: "popup:pair" });
-find("#status-page", HTMLButtonElement).onclick = () => act({ type: "popup:open-status-page" });
+masterSwitch.onchange = () => link.changeSettings({ enabled: masterSwitch.checked });
+find("#status-page", HTMLButtonElement).onclick = () => link.act({ type: "popup:open-status-page" });
 find("#reload", HTMLButtonElement).onclick = () => askTab({ type: "popup:reload-player" });
-portInput.oninput = () => (savePort.hidden = portInput.value === portInput.defaultValue);
-find("#port-form", HTMLFormElement).onsubmit = (event) => {
-  event.preventDefault();
-  savePort.hidden = true;
-  act({ type: "popup:set-port", port: portInput.valueAsNumber });
-};
+find("#diagnose", HTMLButtonElement).onclick = () => showDiagnostics(tabId);
+find("#see-hidden", HTMLButtonElement).onclick = () => openOptions("hidden");
+find("#see-stopped", HTMLButtonElement).onclick = () => openOptions("rules", "&stopped");
+find("#options", HTMLButtonElement).onclick = () => openOptions("rules");
 
-void poll();
+void link.poll();

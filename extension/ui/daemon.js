@@ -7,7 +7,7 @@ import { say } from "./dom.js";
  * @property {"block" | "allow"} action
  * @property {"word" | "regex" | "sender" | "user" | "like"} type
  * @property {string} pattern
- * @property {string[]} surfaces
+ * @property {Kind[]} surfaces
  * @property {boolean} enabled
  * @property {"typed" | "imported" | "correction"} origin
  * @property {string} [note]
@@ -18,6 +18,7 @@ import { say } from "./dom.js";
  * @typedef {import("../worker/relay.js").RelayMessage} RelayMessage
  */
 
+/** @type {Kind[]} */
 export const SURFACES = ["danmaku", "comment", "live"];
 
 /** Its message is meant for the viewer. */

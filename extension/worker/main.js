@@ -37,7 +37,6 @@ chrome.runtime.onInstalled.addListener(({ reason }) => {
 
 chrome.tabs.onRemoved.addListener(forgetTab);
 
-// Missing where the manifest names no command.
-chrome.commands?.onCommand.addListener((command) => {
+chrome.commands.onCommand.addListener((command) => {
   if (command === "toggle-pause") togglePause().catch(onFailure);
 });
