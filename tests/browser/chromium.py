@@ -54,6 +54,9 @@ class Chromium:
         """Passes on a change that was made at the daemon, as the extension's own pages do."""
         self._inside.evaluate("() => chrome.runtime.sendMessage({ type: 'popup:status' })")
 
+    def uninstall(self) -> None:
+        self._inside.evaluate("() => void setTimeout(() => chrome.management.uninstallSelf())")
+
     def stop_worker(self) -> None:
         """As the browser does after 30 idle seconds. The next message starts it afresh."""
         session = self.context.new_cdp_session(self._inside)
@@ -96,6 +99,8 @@ class Chromium:
         """Installing opens the guide, which would take the focus from the first test."""
         while not (guides := [page for page in self.context.pages if "/guide/" in page.url]):
             self._inside.wait_for_timeout(20)
+        # Closed while it fetches the messages, it leaves the extension without any.
+        guides[0].locator("#begin").wait_for()
         guides[0].close()
         return guides[0].url
 
