@@ -23,6 +23,18 @@ async function openPages() {
   return (await Promise.all(asking)).flat();
 }
 
+/**
+ * A danmaku on the screen is judged once more, without its time, and the daemon lists that too.
+ * @param {LineList["items"]} items
+ */
+function withoutEchoes(items) {
+  const isEcho = (/** @type {Item} */ { kind, time }) => kind === "danmaku" && typeof time !== "number";
+  const texts = new Set(
+    items.filter((item) => item.kind === "danmaku" && !isEcho(item)).map(({ text }) => text.trim()),
+  );
+  return items.filter((item) => !isEcho(item) || (!texts.has(item.text) && texts.add(item.text)));
+}
+
 /** Sends "chosen" for another page, and "change" for that or a new report. */
 export const chosenPage = new (class extends EventTarget {
   /** @type {PageReport | null} */
@@ -89,7 +101,7 @@ export const chosenPage = new (class extends EventTarget {
       (this.report?.streams ?? []).map((stream) => askDaemon(`/v1/lines?${new URLSearchParams({ stream })}`)),
     );
     lists.push(...(await this.#ask({ type: "popup:lines" })));
-    return lists.flatMap(({ items }) => items);
+    return withoutEchoes(lists.flatMap(({ items }) => items));
   }
 
   /** The text of the block list that the player keeps in the page's storage. */

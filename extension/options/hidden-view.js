@@ -3,6 +3,7 @@
 import { categoryName, inOrder } from "../ui/categories.js";
 import { button, find, make, say, setText } from "../ui/dom.js";
 import { findingDetail, markedText } from "../ui/finding.js";
+import { showReloadNotice } from "../ui/reload-notice.js";
 import { levelsWith, scopesOf } from "../ui/scopes.js";
 import { chosenPage } from "./chosen-page.js";
 import { fillChoices, fillSurfaces, searchFor } from "./filters.js";
@@ -103,6 +104,7 @@ async function load(settings) {
     ["", say("allCategories")],
     ...inOrder(present).map((name) => /** @type {[string, string]} */ ([name, categoryName(name)])),
   ]);
+  showReloadNotice(chosenPage.report);
   offerSenders(lines);
   draw();
 }
@@ -115,6 +117,7 @@ export function hiddenView() {
     refilter();
     search.focus();
   };
+  find("#reload", HTMLButtonElement).onclick = () => chosenPage.reloadPlayer();
   chosenPage.addEventListener("chosen", () => timeline.clear());
   return load;
 }

@@ -1,7 +1,6 @@
 // Switches between the views, and redraws the open one when the settings, rules or page change.
 
 import { find, setText, translatePage } from "../ui/dom.js";
-import { showReloadNotice } from "../ui/reload-notice.js";
 import { StatusLink } from "../ui/status.js";
 import { portForm, troublePanel } from "../ui/trouble.js";
 import { chosenPage } from "./chosen-page.js";
@@ -12,6 +11,7 @@ import { listsView } from "./lists-view.js";
 import { overridesView } from "./overrides-view.js";
 import { rulebook } from "./rulebook.js";
 import { rulesView } from "./rules-view.js";
+import { announce } from "./toast.js";
 import { visibleView } from "./visible-view.js";
 
 const FIRST_VIEW = "rules";
@@ -50,7 +50,6 @@ const views = new Map(
 );
 
 function draw() {
-  showReloadNotice(chosenPage.report);
   if (settings) views.get(openView)?.(settings);
 }
 
@@ -69,10 +68,10 @@ function navigate() {
 }
 
 window.onhashchange = () => {
+  announce("");
   navigate();
   find("#view-title", HTMLElement).focus();
 };
-find("#reload", HTMLButtonElement).onclick = () => chosenPage.reloadPlayer();
 rulebook.addEventListener("change", draw);
 chosenPage.addEventListener("change", draw);
 navigate();

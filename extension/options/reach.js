@@ -18,7 +18,13 @@ const WIDE = 0.05;
  * @returns {Promise<{total: number, matched: number, reaches: Reach[]}>}
  */
 export async function measureReach(drafts) {
-  const rules = drafts.map(({ action, type, pattern, surfaces }) => ({ action, type, pattern, surfaces }));
+  const rules = drafts.map(({ action, type, pattern, surfaces, origin }) => ({
+    action,
+    type,
+    pattern,
+    surfaces,
+    origin,
+  }));
   const items = (await chosenPage.allLines()).map(({ text, kind, sender }) => ({ text, kind, sender }));
   /** @type {{total: number, matched: number, rules: Omit<Reach, "total">[]}} */
   const { total, matched, rules: each } = await askDaemon("/v1/rules/preview", { json: { rules, items } });

@@ -48,7 +48,12 @@ export function ruleRow({ rule, reach }, onChange, onRemove) {
     origin === "imported" && make("span", {}, say("kind_imported")),
     problem && make("span", { className: "warning" }, say("ruleStopped")),
   );
-  const text = make("p", { className: `text ${type}` }, pattern);
+  // Lists block a lone space, which would leave its row blank.
+  const text = make(
+    "p",
+    { className: `text ${type}` },
+    pattern.replace(/^\s+|\s+$/g, (gap) => "␣".repeat(gap.length)),
+  );
   return make(
     "li",
     {},

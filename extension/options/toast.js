@@ -24,7 +24,7 @@ export function announce(text, undo) {
     announce(say("undone"));
   };
   clearTimeout(fading);
-  // An offer to undo stays until the next action: it may be the only way back.
+  // An offer to undo does not fade: it may be the only way back.
   if (text && !undo) fading = setTimeout(() => announce(""), SHOWN_MS);
 }
 
@@ -35,6 +35,8 @@ export function announce(text, undo) {
 export function amend(text) {
   words.textContent = text;
 }
+
+find("#dismiss", HTMLButtonElement).onclick = () => announce("");
 
 // Every action's refusal ends here, so no handler needs a `catch` of its own.
 window.addEventListener("unhandledrejection", (event) => {

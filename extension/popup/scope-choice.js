@@ -61,21 +61,17 @@ export class ScopeChoice {
   #draw() {
     // It opens on the levels that are in force.
     this.#depth = this.#scopes.findLastIndex(hasOwn) + 1;
-    const labels = this.#scopes.map(({ scope, name }) =>
-      name ? say("labelled", say(`scope_${scope}`), name) : say(`this_${scope}`),
-    );
-    const choices = [say("scope_all"), ...labels].map((label, depth) => {
-      const radio = make("input", {
-        type: "radio",
-        name: "scope",
-        title: label,
-        checked: depth === this.#depth,
-      });
+    const choices = [undefined, ...this.#scopes].map((each, depth) => {
+      const short = each ? say(`this_${each.scope}`) : say("scope_all");
+      const full = each?.name ? say("labelled", say(`scope_${each.scope}`), each.name) : short;
+      const radio = make("input", { type: "radio", name: "scope", title: full, ariaLabel: full });
+      radio.checked = depth === this.#depth;
       radio.onchange = () => {
         this.#depth = depth;
         this.#onChoice();
       };
-      return make("label", {}, radio, make("span", {}, label));
+      // Two names do not fit side by side.
+      return make("label", {}, radio, make("span", {}, this.#scopes.length > 1 ? short : full));
     });
     find("#scopes .segments", HTMLElement).replaceChildren(...choices);
     find("#scopes", HTMLElement).hidden = this.#scopes.length === 0;

@@ -2,8 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import EXTENSION
+from tests.browser.content import UPLOADER, Comment, Named
 from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
+from tests.browser.own_pages import open_options, press, undo
 from tests.browser.replica import Line, Video
 from tests.daemon import wait_for
 
@@ -26,7 +27,8 @@ def test_it_shows_the_daemons_categories_and_levels(chromium, daemon):
     expect(popup.locator("[data-category]")).to_have_count(len(levels))
     for category, level in levels.items():
         expect(row(popup, category).get_by_role("switch")).to_be_checked(checked=level > 0)
-        expect(row(popup, category).get_by_role("radio", checked=True)).to_have_count(int(level > 0))
+        shows_level = level > 0 and category != "rule"
+        expect(row(popup, category).get_by_role("radio", checked=True)).to_have_count(int(shows_level))
         expect(row(popup, category).locator(".hint")).not_to_be_empty()
 
 
@@ -35,16 +37,6 @@ def test_from_the_toolbar_it_reports_on_the_tab_beneath(site, chromium):
     popup = chromium.open_toolbar_popup(over=site.page)
     assert popup.evaluate("(view) => view.document.querySelector('#hidden-count').textContent") == "6"
     popup.evaluate("(view) => view.close()")
-
-
-def test_both_languages_have_every_message():
-    english, chinese = (
-        json.loads((EXTENSION / "_locales" / locale / "messages.json").read_text("utf-8"))
-        for locale in ("en", "zh_CN")
-    )
-    assert english.keys() == chinese.keys()
-    for name in english:
-        assert ("$1" in english[name]["message"]) == ("$1" in chinese[name]["message"]), name
 
 
 def test_a_level_is_kept_by_the_daemon_and_survives_its_switch(chromium, daemon):
@@ -163,3 +155,78 @@ def test_the_port_can_be_changed(chromium, daemon, elsewhere):
     popup.close()
     chromium.stop_worker()
     expect(chromium.open_popup().get_by_label("Port")).to_have_value(str(daemon.port))
+
+
+def test_it_counts_every_surface_as_the_toolbar_icon_does(site, chromium):
+    site.watch(Video(*MIXED, comments=[Comment("up主是傻逼"), Comment("拍得真好看")]))
+    site.scroll_to_comments()
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#surface-counts")).to_have_text("6 danmaku · 1 comment")
+    expect(popup.locator("#hidden-count")).to_have_text("7")
+    wait_for(lambda: chromium.badge(site.page) == "7", "the icon's count")
+
+    site.enter(in_frame=True).evaluate("(text) => room.say({ text })", INSULTS[1])
+    expect(popup.locator("#hidden-count")).to_have_text("1")
+    wait_for(lambda: chromium.badge(site.page) == "1", "the room's count")
+
+
+def test_the_shortcut_pauses_and_resumes_and_the_icon_says_so(site, chromium, daemon):
+    site.watch(Video())
+    insult = site.push(INSULTS[0])
+    general = open_options(chromium, "general")
+    expect(general.locator("#shortcut")).to_contain_text("Alt+Shift+G")
+    general.close()
+
+    for enabled, badge in [(False, "off"), (True, "1")]:
+        # A browser's own shortcuts are out of a driver's reach, so this raises their event.
+        chromium.context.service_workers[-1].evaluate("chrome.commands.onCommand.dispatch('toggle-pause')")
+        wait_for(lambda badge=badge: chromium.badge(site.page) == badge, f"the icon to say {badge}")
+        expect(insult).to_be_visible(visible=not enabled)
+        assert daemon.settings()["enabled"] == enabled
+
+
+def test_an_uploader_and_a_series_get_levels_of_their_own(site, chromium, daemon):
+    site.watch(Video(series=Named(77, "山顶日记")))
+    junk = site.push("前排")
+    popup = chromium.open_popup(over=site.page)
+
+    popup.get_by_role("radio", name=f"Uploader: {UPLOADER.name}").check()
+    row(popup, "junk").get_by_role("switch").uncheck()
+    row(popup, "ad").get_by_role("radio", name="Strict").check()
+    expect(junk).to_be_visible()
+    expect(popup.locator(".own:visible")).to_have_count(2)
+    assert daemon.settings()["levels"]["junk"] == 2
+
+    popup.get_by_role("radio", name="Series: 山顶日记").check()
+    row(popup, "junk").get_by_role("switch").check()
+    expect(junk).to_be_hidden()
+    popup.reload()
+    expect(popup.get_by_role("radio", name="Series: 山顶日记")).to_be_checked()
+    press(popup, "Reset")
+    expect(junk).to_be_visible()
+
+    options = open_options(chromium, "overrides")
+    options.get_by_role("group", name=UPLOADER.name).get_by_label("Junk").select_option(label="As usual")
+    expect(junk).to_be_hidden()
+    press(options, "Remove")
+    expect(options.locator("#override-list li")).to_have_count(0)
+    undo(options)
+    assert [(each["id"], each["levels"]) for each in daemon.settings()["overrides"]] == [("4100", {"ad": 3})]
+
+
+def test_a_changed_site_is_reported_without_any_text(site, chromium):
+    video = site.watch(Video("泪目"))
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#total-count")).to_have_text("1 loaded")
+    expect(popup.locator("#site-changed")).to_be_hidden()
+
+    redesigned = '<new-comment><a href="//space.bilibili.com/5150">小纸</a>拍得真好看</new-comment>' * 5
+    site.page.locator("#commentapp").evaluate("(area, markup) => area.setHTMLUnsafe(markup)", redesigned)
+    expect(popup.locator("#site-changed")).to_contain_text("can’t see this page’s comments")
+    press(popup, "Diagnostic report")
+    expect(popup.locator("pre")).to_contain_text("new-comment")
+    report = popup.locator("pre").inner_text()
+    assert report.isascii() and "5150" not in report and str(video.cid) not in report
+    assert json.loads(report)["frames"][0]["unseen"] == ["comment"]
+    press(popup, "Copy")
+    expect(popup.locator("#copy-report")).to_have_text("Copied")

@@ -1,0 +1,65 @@
+"""Makes the pictures in docs/images from the replica: python -m tests.browser.screenshots"""
+
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from tests.browser.chromium import Chromium, launch
+from tests.browser.own_pages import add_rules, open_options
+from tests.browser.replica import Replica
+from tests.browser.showcase import open_video
+from tests.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
+
+IMAGES = ROOT / "docs" / "images"
+RULES = [
+    {"type": "regex", "pattern": r"^\d{4}年.*还在看", "surfaces": ["danmaku"], "origin": "imported"},
+    {"type": "user", "pattern": "9100", "note": "代刷小铺"},
+    {"type": "word", "pattern": "前方高能", "action": "allow"},
+]
+
+
+def _options(chromium: Chromium, view: str, height: int) -> Page:
+    options = open_options(chromium, view, with_page=True)
+    options.set_viewport_size({"width": 1040, "height": height})
+    return options
+
+
+def _take_pictures(chromium: Chromium, suffix: str) -> None:
+    site = Replica(chromium.context.new_page())
+    site.add_script("patient.js")
+    open_video(site)
+    site.scroll_to_comments()
+    expect(site.comments()).to_have_count(5)
+    site.page.locator("#commentapp").screenshot(path=IMAGES / f"comments-{suffix}.png")
+
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#surface-counts")).not_to_be_empty()
+    popup.locator("body").screenshot(path=IMAGES / f"popup-{suffix}.png", animations="disabled")
+
+    hidden = _options(chromium, "hidden", 660)
+    expect(hidden.locator("#senders")).to_be_visible()
+    hidden.screenshot(path=IMAGES / f"hidden-{suffix}.png")
+
+    rules = _options(chromium, "rules", 560)
+    rules.locator("#new-type").select_option("regex")
+    rules.locator("#new-pattern").fill("^.{2,4}$")
+    expect(rules.locator("#add-rule")).to_be_enabled()
+    rules.screenshot(path=IMAGES / f"rules-{suffix}.png", animations="disabled")
+
+
+def main() -> None:
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Daemon(Path(home), free_port()) as daemon,
+        sync_playwright() as playwright,
+    ):
+        add_rules(daemon, *RULES)
+        for language, suffix in [("en_US", "en"), ("zh_CN", "zh")]:
+            with launch(playwright, [daemon.port], language=language) as chromium:
+                _take_pictures(chromium, suffix)
+
+
+if __name__ == "__main__":
+    main()

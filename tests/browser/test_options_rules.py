@@ -1,0 +1,114 @@
+from playwright.sync_api import expect
+
+from tests.browser.lines import HARMLESS
+from tests.browser.own_pages import (
+    RUNAWAY_LINE,
+    RUNAWAY_REGEX,
+    add_rules,
+    open_options,
+    press,
+    rows,
+    saved_rules,
+    texts,
+    undo,
+)
+from tests.browser.replica import Video
+from tests.daemon import wait_for
+
+
+def type_rule(options, kind, pattern):
+    options.get_by_label("Kind of rule").select_option(kind)
+    options.get_by_label("What to match").fill(pattern)
+    return options.locator("#new-reach")
+
+
+def test_a_new_rule_shows_its_reach_first_and_then_acts_at_once(site, chromium, daemon):
+    site.watch(Video(*HARMLESS))
+    options = open_options(chromium, "rules", with_page=True)
+    expect(options.get_by_role("button", name="Add rule")).to_be_disabled()
+
+    reach = type_rule(options, "word", " 好听 ")
+    expect(reach).to_contain_text("Hides 1 of the page’s 4 lines (25%)")
+    expect(reach.locator(".examples span")).to_have_text(["这首歌真好听"])
+    options.locator("#new-surfaces").get_by_label("Comments").uncheck()
+    assert saved_rules(daemon) == []
+
+    press(options, "Add rule")
+    expect(texts(options, "#rule-list")).to_have_text(["好听"])
+    assert saved_rules(daemon, "action", "pattern", "surfaces") == [("block", "好听", ["danmaku", "live"])]
+    expect(site.on_screen()).to_have_text([text for text in HARMLESS if "好听" not in text])
+
+    undo(options)
+    expect(site.on_screen()).to_have_text(HARMLESS)
+
+
+def test_a_broken_or_runaway_regex_cannot_be_saved(site, chromium):
+    site.watch(Video(RUNAWAY_LINE))
+    options = open_options(chromium, "rules", with_page=True)
+    for pattern, reason in [("(?#note)x", "not a valid JavaScript regex"), (RUNAWAY_REGEX, "runs too long")]:
+        expect(type_rule(options, "regex", pattern)).to_contain_text(reason)
+        expect(options.get_by_role("button", name="Add rule")).to_be_disabled()
+
+
+def test_a_user_id_is_the_same_however_it_was_copied(chromium, daemon):
+    options = open_options(chromium, "rules")
+    expect(type_rule(options, "user", "小明")).to_contain_text("only digits")
+    for typed in ["https://space.bilibili.com/33/dynamic?from=1", "UID：３３", "33"]:
+        expect(type_rule(options, "user", typed)).to_contain_text("Open a bilibili video")
+        press(options, "Add rule")
+        expect(options.locator("#toast")).to_contain_text("added" if "/" in typed else "already have")
+        assert saved_rules(daemon, "type", "pattern") == [("user", "33")]
+
+
+def test_a_rule_is_changed_removed_and_put_back_by_keyboard(chromium, daemon):
+    add_rules(daemon, {"type": "word", "pattern": "甲"}, {"type": "word", "pattern": "<b>乙</b>"})
+    options = open_options(chromium, "rules")
+    expect(texts(options, "#rule-list")).to_have_text(["<b>乙</b>", "甲"])
+
+    rows(options, "#rule-list", "乙").get_by_role("switch").focus()
+    for key in ["Space", "Tab", "Space"]:
+        options.keyboard.press(key)
+    changed = (False, ["comment", "live"])
+    wait_for(lambda: changed in saved_rules(daemon, "enabled", "surfaces"), "the change")
+
+    for key in ["Tab", "Tab", "Tab", "Enter"]:
+        options.keyboard.press(key)
+    expect(texts(options, "#rule-list")).to_have_text(["甲"])
+    expect(options.get_by_role("button", name="Remove", exact=True)).to_be_focused()
+
+    expect(options.locator("#toast")).to_contain_text("Rule removed.")
+    options.keyboard.press("Control+z")
+    expect(texts(options, "#rule-list")).to_have_count(2)
+    assert changed in saved_rules(daemon, "enabled", "surfaces")
+
+
+def test_the_most_rules_allowed_are_paged_searched_and_removed_in_bulk(chromium, daemon):
+    add_rules(daemon, *({"type": "word", "pattern": f"Word{number:05}"} for number in range(20_000)))
+    options = open_options(chromium, "rules")
+    expect(options.locator("#rules-summary")).to_have_text("20,000 rules")
+    expect(rows(options, "#rule-list")).to_have_count(100)
+    press(options, "Show more (19,900 left)")
+    expect(rows(options, "#rule-list")).to_have_count(200)
+
+    type_rule(options, "word", "one more")
+    press(options, "Add rule")
+    expect(options.locator("#toast")).to_contain_text("the limits are 20,000 rules")
+
+    options.get_by_label("Search rules").fill("ｗord1234")
+    press(options, "Remove these 10")
+    expect(options.locator("#rule-list").get_by_text("Nothing found.")).to_be_visible()
+    assert len(saved_rules(daemon)) == 19_990
+
+
+def test_the_popup_leads_to_a_regex_that_was_switched_off(chromium, daemon):
+    add_rules(daemon, {"type": "regex", "pattern": RUNAWAY_REGEX}, {"type": "word", "pattern": "甲"})
+    daemon.call("POST", "/v1/check", {"items": [{"text": RUNAWAY_LINE}]})
+    popup = chromium.open_popup()
+    expect(popup.locator("#stopped-rules")).to_contain_text("A regex was too slow")
+
+    with chromium.context.expect_page() as opened:
+        press(popup, "Show")
+    expect(texts(opened.value, "#rule-list")).to_have_text([RUNAWAY_REGEX])
+    expect(rows(opened.value, "#rule-list")).to_contain_text("Switched off because it ran too long")
+    press(opened.value, "Remove")
+    expect(popup.locator("#stopped-rules")).to_be_hidden()
