@@ -88,7 +88,7 @@ class CheckQueue extends EventTarget {
   #idleRounds = new WeakMap();
   #new = this.#lane({ capacity: 1000, batchSize: 200, gapMs: 30, parallel: 3 });
   #outdated = this.#lane({ capacity: 2000, batchSize: 100, gapMs: 60, parallel: 1 });
-  #provisional = this.#lane({ capacity: 5000, batchSize: 32, gapMs: 400, parallel: 1 });
+  #provisional = this.#lane({ capacity: 5000, batchSize: 32, gapMs: 250, parallel: 1 });
 
   /**
    * @param {() => string | null} stream

@@ -11,6 +11,8 @@ const comments = new (class {
   /** @type {Recent<string, Remembered>} */
   #remembered = new Recent(3000);
   #queue = new CheckQueue(() => null);
+  /** @type {WeakMap<Element, Line>} */
+  #suspects = new WeakMap();
   /** @type {WeakSet<Element>} */
   #focusWatched = new WeakSet();
 
@@ -54,7 +56,7 @@ const comments = new (class {
     const isSame = earlier?.text === text && earlier.sender === sender;
     const line = isSame ? earlier : text ? this.#remember({ kind: "comment", text, sender }, section) : null;
     if (line) line.name = pageFacts.asName(name);
-    if (earlier && line && !isSame) this.#forgetIfHalfDrawn(earlier, line);
+    if (line && !isSame) this.#forgetMixture(element, earlier, line);
 
     if (line && !isSame && earlier?.text === text) this.surface.refine(element, line);
     else this.surface.show(element, line);
@@ -75,15 +77,21 @@ const comments = new (class {
   }
 
   /**
-   * Such a mixture would put a stranger's words under someone's name in the list of hidden lines.
-   * @param {Line} earlier
+   * A line of which only the text or only the author is new may be a mixture of two comments. That would
+   * put a stranger's words under someone's name in the list of hidden lines.
+   * @param {Element} element
+   * @param {Line | null} earlier
    * @param {Line} line
    */
-  #forgetIfHalfDrawn(earlier, line) {
-    const key = this.#keyOf(earlier);
-    const age = performance.now() - (this.#remembered.get(key)?.born ?? 0);
-    const sharesHalf = earlier.text === line.text || earlier.sender === line.sender;
-    if (sharesHalf && (age < this.#HALF_DRAWN_MS || !earlier.sender)) this.#remembered.delete(key);
+  #forgetMixture(element, earlier, line) {
+    const sharesHalf = earlier && (earlier.text === line.text || earlier.sender === line.sender);
+    if (sharesHalf && this.#suspects.get(element) === earlier) {
+      const key = this.#keyOf(earlier);
+      const age = performance.now() - (this.#remembered.get(key)?.born ?? 0);
+      const lackedAuthor = !earlier.sender && line.sender;
+      if (lackedAuthor || age < this.#HALF_DRAWN_MS) return void this.#remembered.delete(key);
+    }
+    if (sharesHalf || !line.sender) this.#suspects.set(element, line);
   }
 
   /**
@@ -123,7 +131,7 @@ const comments = new (class {
 
     if (!reason) return folds.unfold(element);
     if (removes && !keepsThread) return folds.unfold(element, "removed");
-    const alignWith = element.shadowRoot?.querySelector(commentBody);
+    const alignWith = thread && element.shadowRoot?.querySelector(commentBody);
     folds.fold(element, { line, reason, label: removes ? "page_removed" : "page_folded", alignWith });
   }
 })();

@@ -7,12 +7,13 @@
  * @property {Line} line
  * @property {Finding} reason
  * @property {"page_folded" | "page_foldedSuperChat" | "page_removed"} label The last cannot be opened.
- * @property {Element | null} [alignWith]
+ * @property {Element | null} [alignWith] Indents the fold as far as its text.
  */
 
 const folds = new (class {
   #RULES = `
-    .fold { margin: 6px 0; border-radius: 6px; background: var(--tint); color: var(--faint); }
+    :host { padding: 6px 0 2px; }
+    .fold { margin-top: 6px; border-radius: 6px; background: var(--tint); color: var(--faint); }
     .bar, .toggle, .stub { display: flex; align-items: center; min-width: 0; white-space: nowrap; }
     .toggle, .stub { flex: 1; gap: 8px; }
     button, .stub, p { padding: 5px 10px; border-radius: 6px; }
@@ -75,10 +76,7 @@ const folds = new (class {
         ? [make("div", "stub", make("span", "shield"), make("span", "label", say(view.label)))]
         : this.#controls(element, view);
     const host = widgets.create("fold", this.#RULES, make("div", "fold", ...content));
-    if (view.alignWith) {
-      const { paddingLeft, paddingTop } = getComputedStyle(view.alignWith);
-      host.style.padding = `max(0px, ${paddingTop} - 12px) 0 0 ${paddingLeft}`;
-    }
+    if (view.alignWith) host.style.paddingLeft = getComputedStyle(view.alignWith).paddingLeft;
     return host;
   }
 

@@ -22,8 +22,8 @@ const live = new (class {
   #serial = 0;
 
   #chat = new Surface(this.#chatQueue, (row, line) => this.#paintRow(row, line));
-  #overlay = new Surface(this.#overlayQueue, (element, line) => this.#paintOverlay(element, line));
-  #cards = new Surface(this.#overlayQueue, (card, line) => this.#paintSuperChat(card, line));
+  #overlay = new Surface(this.#chatQueue, (node, line) => this.#paintOverlay(node, line), this.#overlayQueue);
+  #cards = new Surface(this.#chatQueue, (card, line) => this.#paintSuperChat(card, line), this.#overlayQueue);
 
   /** @type {Record<string, number>} By category: hidden lines that are too old to be listed. */
   unlisted = {};
@@ -35,10 +35,6 @@ const live = new (class {
     elements.watch(chatRow, (row) => this.#reviewRow(row), localGuardSite.lineAttributes);
     elements.watch(liveOverlay, (element) => this.#reviewOverlay(element));
     elements.watch(superChatCard, (card) => this.#reviewCard(card));
-    this.#chatQueue.addEventListener("judged", () => {
-      this.#overlay.repaint();
-      this.#cards.repaint();
-    });
     verdicts.addEventListener("outdated", () => this.#listed.forEach((line) => this.#renew(line)));
     picker.addRows(this.#chat);
     picker.addFlying(this.#overlay);

@@ -143,6 +143,10 @@ const picker = new (class {
 
   /** @param {HTMLButtonElement} button */
   #choose(button) {
-    if (this.#target) corrections.offer(this.#target.line, button);
+    if (!this.#target) return;
+    const byKeyboard = button.matches(":focus-visible");
+    corrections.offer(this.#target.line, button);
+    // The keyboard's focus returns to the button; under the pointer, the rows are about to shift.
+    if (!byKeyboard) this.#place(null);
   }
 })();

@@ -7,7 +7,7 @@
 class Surface {
   // The promise is 200 ms; the rest is for the frame that paints the line.
   #HOLD_MS = 180;
-  #queue;
+  #queueFor;
   #paint;
   /** @type {WeakMap<Element, Showing>} */
   #showing = new WeakMap();
@@ -18,12 +18,14 @@ class Surface {
   /**
    * @param {CheckQueue} queue
    * @param {(element: Element, line: Line | null) => void} paint Must be cheap when nothing changes.
+   * @param {CheckQueue} [tentativeQueue]
    */
-  constructor(queue, paint) {
-    this.#queue = queue;
+  constructor(queue, paint, tentativeQueue = queue) {
+    this.#queueFor = (/** @type {Line} */ line) => (line.tentative ? tentativeQueue : queue);
     this.#paint = paint;
-    queue.addEventListener("judged", () => this.repaint());
-    verdicts.addEventListener("outdated", () => this.repaint());
+    const repaint = () => this.#repaint();
+    for (const each of [queue, tentativeQueue]) each.addEventListener("judged", repaint);
+    verdicts.addEventListener("outdated", repaint);
   }
 
   /** Includes elements that have left the page and are not forgotten yet. */
@@ -52,9 +54,9 @@ class Surface {
     if (showing?.line !== line) {
       showing?.hold?.cancel();
       const isAwaited = line && verdicts.isWanted(line);
-      showing = { line, hold: isAwaited && this.#queue.isPrompt ? this.#hold(element) : null };
+      showing = { line, hold: isAwaited && this.#queueFor(line).isPrompt ? this.#hold(element) : null };
       this.#showing.set(element, showing);
-      if (line && (isAwaited || line.provisional)) this.#queue.add(line);
+      if (line && (isAwaited || line.provisional)) this.#queueFor(line).add(line);
     }
     if (this.#elements.size > this.#pruneAt) this.elements();
     this.#elements.add(element);
@@ -71,11 +73,11 @@ class Surface {
     if (!showing) return;
     line.verdict ??= showing.line?.verdict;
     showing.line = line;
-    if (verdicts.isWanted(line)) this.#queue.add(line);
+    if (verdicts.isWanted(line)) this.#queueFor(line).add(line);
     this.#refresh(element, showing);
   }
 
-  repaint() {
+  #repaint() {
     for (const element of this.elements()) {
       const showing = this.#showing.get(element);
       if (showing) this.#refresh(element, showing);
@@ -88,9 +90,11 @@ class Surface {
    * @param {Element} element
    */
   #hold(element) {
-    const hold = element.animate({ visibility: ["hidden", "hidden"] }, this.#HOLD_MS);
+    /** @type {KeyframeAnimationOptions} */
+    const timing = { duration: this.#HOLD_MS, fill: "backwards" };
+    const hold = element.animate({ visibility: ["hidden", "hidden"] }, timing);
     // Otherwise it would count from the next frame.
-    hold.startTime = document.timeline.currentTime;
+    hold.startTime = performance.now();
     return hold;
   }
 
@@ -100,9 +104,9 @@ class Surface {
    */
   #refresh(element, showing) {
     const { line, hold } = showing;
-    if (line) this.#queue.renew(line);
+    if (line) this.#queueFor(line).renew(line);
     this.#paint(element, line);
-    if (hold && line && !verdicts.isWanted(line) && !line.tentative) {
+    if (hold && line && !verdicts.isWanted(line) && !line.tentative && !line.provisional) {
       hold.cancel();
       showing.hold = null;
     }

@@ -33,12 +33,14 @@ async function digest({ verdicts, pending = [], revision }) {
 }
 
 /**
+ * The danmaku of a stream's replies. The daemon also lists the bare texts of elements, which have no time.
  * @param {string} stream
  * @returns {Promise<Item[]>}
  */
 export async function linesOf(stream) {
+  /** @type {{items: Item[]}} */
   const { items } = await call(`/v1/lines?${new URLSearchParams({ stream })}`);
-  return items;
+  return items.filter(({ time }) => typeof time === "number");
 }
 
 /**
