@@ -9,19 +9,6 @@ from tests.browser.lines import HARMLESS, MIXED
 from tests.browser.replica import ORIGIN, Replica, Video
 from tests.builders import record, segment
 
-EAVESDROP = """
-    window.overheard = [];
-    const note = (value) => overheard.push(JSON.stringify(value));
-    addEventListener('message', ({ data }) => note(data));
-    addEventListener('localguard:stream', ({ detail }) => note(detail));
-    window.MessageChannel = class extends MessageChannel {
-        constructor() {
-            super();
-            this.port1.addEventListener('message', ({ data }) => note(data));
-        }
-    };
-"""
-
 
 @pytest.fixture
 def insult(daemon):
@@ -33,7 +20,7 @@ def insult(daemon):
 
 
 def test_the_page_learns_byte_ranges_and_never_the_token(site, chromium, daemon):
-    site.page.add_init_script(EAVESDROP)
+    site.add_script("eavesdropper.js")
     site.watch(Video(*MIXED))
     site.push("nmsl")
     expect(site.on_screen()).to_have_text(HARMLESS)
@@ -84,8 +71,8 @@ def test_malformed_and_oversized_page_messages_get_no_judgement(site, daemon, in
         const bytes = new Uint8Array(data);
         const body = new Blob([bytes]);
         const padding = new Uint8Array([0x32, 0x80, 0x80, 0x80, 0x04]);
-        for (const type of ['popup:change-settings', 'content:judge-texts', 'localguard:reply']) {
-            postMessage({ type, changes: { enabled: false }, texts: ['nmsl'] }, '/');
+        for (const type of ['popup:change-settings', 'content:judge-lines', 'localguard:reply']) {
+            postMessage({ type, changes: { enabled: false }, items: [{ text: 'nmsl' }] }, '/');
         }
         postMessage(null, '/');
         return [

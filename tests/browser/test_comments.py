@@ -1,0 +1,125 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.content import Comment, Named, Post, Video
+from tests.browser.replica import ORIGIN
+from tests.browser.widgets import Widgets
+
+INSULT, OTHER_INSULT = "up主是傻逼", "前面的是不是脑残"
+KIND, REPLY = "这首歌真好听", "我也很喜欢这一段"
+THREADS = [Comment(KIND, replies=[Comment(OTHER_INSULT)]), Comment(INSULT, replies=[Comment(REPLY)])]
+FOLDED = "Folded: Insults Show"
+
+
+def read(site, *comments):
+    site.watch(Video(comments=comments))
+    site.scroll_to_comments()
+    return Widgets(site.page)
+
+
+@pytest.mark.parametrize("page", ["video", "bangumi", "opus", "feed", "space"])
+def test_flagged_comments_and_sub_replies_fold_and_harmless_replies_stay(site, page):
+    video, post = site.host(Video(comments=THREADS)), site.host(Post(THREADS))
+    site.page.goto(
+        {
+            "video": f"{ORIGIN}/video/av{video.cid}",
+            "bangumi": f"{ORIGIN}/bangumi/play/ep{video.cid}",
+            "opus": f"{ORIGIN}/opus/{post.id}",
+            "feed": "https://t.bilibili.com/",
+            "space": "https://space.bilibili.com/4100/dynamic",
+        }[page]
+    )
+    if page in ("feed", "space"):
+        site.page.get_by_role("button", name="查看评论").click()
+    site.scroll_to_comments()
+
+    Widgets(site.page).expect("fold", [FOLDED, FOLDED])
+    expect(site.comments()).to_have_text([KIND, REPLY])
+
+
+def test_a_fold_opens_by_click_and_by_keyboard_and_outlasts_a_redraw(site):
+    widgets = read(site, Comment(INSULT), Comment(KIND))
+    widgets.expect("fold", [FOLDED])
+    for part in ("bili-comment-renderer", "bili-rich-text", "bili-comment-thread-renderer"):
+        site.page.locator(part).first.evaluate("(element) => element.draw()")
+        widgets.expect("fold", [FOLDED])
+        expect(site.comments()).to_have_text([KIND])
+
+    widgets.click("fold")
+    expect(site.comments()).to_have_text([INSULT, KIND])
+    site.page.locator("bili-comment-thread-renderer").first.evaluate("(thread) => thread.draw()")
+    widgets.expect("fold", ["Flagged: Insults Fold This was fine"])
+
+    site.page.get_by_role("button", name="最新").focus()
+    for key in ("Tab", "Enter"):
+        site.page.keyboard.press(key)
+    expect(site.comments()).to_have_text([KIND])
+    site.page.keyboard.press("Space")
+    expect(site.comments()).to_have_text([INSULT, KIND])
+
+
+def test_verdicts_follow_the_words_through_lazy_loading_and_sorting(site):
+    kind = [f"第{number}段真好听" for number in "一二三四五六七八九十"]
+    widgets = read(site, Comment(INSULT), *map(Comment, kind), Comment(OTHER_INSULT), Comment(KIND))
+    expect(site.comments()).to_have_text(kind[:9])
+
+    site.page.keyboard.press("End")
+    widgets.expect("fold", [FOLDED, FOLDED])
+    expect(site.comments()).to_have_text([*kind, KIND])
+
+    site.page.get_by_role("button", name="最新").click()
+    expect(site.comments()).to_have_text([KIND, *kind[:1:-1]])
+    widgets.expect("fold", [FOLDED])
+    site.page.get_by_role("button", name="最热").click()
+    expect(site.comments()).to_have_text(kind[:9])
+    widgets.expect("fold", [FOLDED])
+
+
+def test_paging_reuses_elements_and_credits_each_line_to_its_author(site, chromium):
+    first, second = Named(11, "甲"), Named(12, "乙")
+    replies = [Comment(INSULT, first), *(Comment(f"{REPLY}{mark}") for mark in "啊呀哦呢")]
+    widgets = read(site, Comment(KIND, replies=[*replies, Comment(OTHER_INSULT, second)]))
+    site.page.get_by_role("button", name="点击查看").click()
+    expect(site.comments()).to_have_text([KIND, f"{REPLY}啊", f"{REPLY}呀"])
+    widgets.click("fold")
+
+    site.page.get_by_role("button", name="第 2 页").click()
+    expect(site.comments()).to_have_text([KIND, f"{REPLY}哦", f"{REPLY}呢"])
+    widgets.expect("fold", [FOLDED])
+    lines = chromium.ask_tab(site.page, "popup:hidden")["lines"]
+    assert sorted((line["sender"], line["name"], line["text"]) for line in lines) == [
+        ("11", "甲", INSULT),
+        ("12", "乙", OTHER_INSULT),
+    ]
+
+
+def test_emotes_count_as_their_names(site, daemon):
+    daemon.call("POST", "/v1/rules", {"rules": [{"type": "word", "pattern": "[吃瓜]"}]})
+    widgets = read(site, Comment("[吃瓜]"), Comment(f"{KIND}[吃瓜]"), Comment(f"{KIND}[笑]"))
+    expect(site.page.locator("[data-localguard=folded]")).to_have_count(2)
+    expect(site.comments()).to_have_text([KIND])
+    assert not any("吃瓜" in text for text in widgets.texts("fold"))
+
+
+def test_removal_leaves_nothing_but_a_way_to_the_replies(site, chromium, daemon):
+    widgets = read(site, *THREADS, Comment("nmsl"))
+    widgets.expect("fold", [FOLDED] * 3)
+
+    daemon.call("PATCH", "/v1/settings", {"comments": "remove"})
+    chromium.tell_tabs()
+    widgets.expect("fold", ["Replies to a removed comment"])
+    expect(site.comments()).to_have_text([KIND, REPLY])
+    expect(site.page.locator("bili-comment-thread-renderer:visible")).to_have_count(2)
+
+    daemon.call("PATCH", "/v1/settings", {"enabled": False})
+    chromium.tell_tabs()
+    expect(site.comments()).to_have_text([KIND, OTHER_INSULT, INSULT, REPLY, "nmsl"])
+    widgets.expect("fold", [])
+
+
+def test_comments_are_shown_while_the_daemon_is_frozen_and_fold_afterwards(site, daemon):
+    site.watch(Video(comments=THREADS))
+    with daemon.frozen():
+        site.scroll_to_comments()
+        expect(site.comments()).to_have_text([KIND, OTHER_INSULT, INSULT, REPLY])
+    expect(site.comments()).to_have_text([KIND, REPLY])
