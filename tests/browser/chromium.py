@@ -106,9 +106,7 @@ class Chromium:
 
 
 @contextmanager
-def launch(
-    playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION, language: str = "en_US"
-) -> Iterator[Chromium]:
+def launch(playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION) -> Iterator[Chromium]:
     """The extension is pointed at the first of `ports`. Its default port is out of reach."""
     reachable = [f"MAP 127.0.0.1:{port} 127.0.0.1:{port}" for port in ports]
     installed = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -117,13 +115,13 @@ def launch(
         executable_path=installed,
         # Playwright's default, the headless shell, cannot load extensions.
         channel=None if installed else "chromium",
-        env={**os.environ, "LANGUAGE": language},
+        env={**os.environ, "LANGUAGE": "en_US"},
         ignore_default_args=["--disable-extensions"],
         args=[
             f"--load-extension={extension}",
             f"--host-resolver-rules={', '.join([*reachable, 'MAP * ~NOTFOUND'])}",
             "--no-proxy-server",
-            f"--lang={language.replace('_', '-')}",
+            "--lang=en-US",
         ],
     )
     try:
