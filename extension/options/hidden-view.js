@@ -9,7 +9,7 @@ import { chosenPage } from "./chosen-page.js";
 import { fillChoices, fillSurfaces, searchFor } from "./filters.js";
 import { foldCopies, inPageOrder, lineRow } from "./line-row.js";
 import { PagedList } from "./paged-list.js";
-import { correct, rulebook } from "./rulebook.js";
+import { correct, correctedTo, rulebook } from "./rulebook.js";
 import { offerSenders } from "./senders.js";
 import { Timeline } from "./timeline.js";
 
@@ -89,10 +89,13 @@ function refilter() {
 /** @param {Settings} settings */
 async function load(settings) {
   const loading = ++latestLoad;
-  const { lines, omitted } = await chosenPage.hiddenLines();
+  const { lines: told, omitted } = await chosenPage.hiddenLines();
   if (loading !== latestLoad) return;
+  const isFine = correctedTo("allow");
+  const lines = told.filter((line) => line.cut || !isFine(line));
   const levels = levelsWith(settings, scopesOf(settings, chosenPage.report));
   for (const line of lines) {
+    if (isFine(line)) line.reason = null;
     const applying = line.findings.filter((finding) => (levels[finding.category] ?? 0) >= finding.level);
     const others = applying.filter((finding) => JSON.stringify(finding) !== JSON.stringify(line.reason));
     line.findings = line.reason ? [line.reason, ...others] : [];

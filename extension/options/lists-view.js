@@ -28,18 +28,32 @@ async function read(file, flash) {
   }
 }
 
+/**
+ * Or switching off a rule in the review would leave its twin on.
+ * @param {ReadList["rules"]} rules
+ */
+function withoutRepeats(rules) {
+  const sets = [...Map.groupBy(rules, ({ type, pattern }) => `${type} ${pattern}`).values()];
+  return {
+    drafts: sets.flatMap((same) => same.find(({ enabled }) => enabled) ?? same.slice(0, 1)),
+    repeats: sets
+      .flatMap((same) => same.slice(1))
+      .map(({ pattern }) => ({ pattern, code: "duplicate", reason: "" })),
+  };
+}
+
 /** @param {File[]} files */
 async function importFiles(files, { fromPlayer = false, flash = false } = {}) {
   const lists = [];
   for (const file of files) lists.push(await read(file, flash));
-  const drafts = lists.flatMap(({ rules }) => rules);
-  const skipped = lists.flatMap((list) => list.skipped);
+  const { drafts, repeats } = withoutRepeats(lists.flatMap(({ rules }) => rules));
+  const skipped = [...lists.flatMap((list) => list.skipped), ...repeats];
   if (drafts.length + skipped.length === 0)
     throw new Refusal(say(fromPlayer ? "takeOver_empty" : "listEmpty"));
 
   find("#read-as-regexes", HTMLButtonElement).onclick = () => importFiles(files, { fromPlayer, flash: true });
   const regexLikeWords = flash ? 0 : lists.reduce((sum, list) => sum + list.regex_like_words, 0);
-  const source = files.map(({ name }) => name).join(", ");
+  const source = files.length > 1 ? say("files", files.length) : (files[0]?.name ?? "");
   await review({ source, drafts, skipped, fromPlayer, regexLikeWords });
 }
 

@@ -110,3 +110,16 @@ export function correct(action, text) {
   };
   return addRule(draft, say(action === "allow" ? "page_allowedLine" : "page_blockedLine"));
 }
+
+/**
+ * The lists need not wait for the tab, which takes seconds to judge a long video again.
+ * @param {Draft["action"]} action
+ * @returns {(line: Item) => boolean} Whether that very line was corrected so.
+ */
+export function correctedTo(action) {
+  const rules = [...rulebook.rules.values()].filter(
+    (rule) => rule.type === "like" && rule.enabled && rule.action === action,
+  );
+  const byText = Map.groupBy(rules, ({ pattern }) => pattern);
+  return ({ text, kind }) => byText.get(text)?.some(({ surfaces }) => surfaces.includes(kind)) ?? false;
+}

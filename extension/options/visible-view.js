@@ -6,7 +6,7 @@ import { chosenPage } from "./chosen-page.js";
 import { fillSurfaces, searchFor } from "./filters.js";
 import { foldCopies, inPageOrder, lineRow } from "./line-row.js";
 import { PagedList } from "./paged-list.js";
-import { correct } from "./rulebook.js";
+import { correct, correctedTo } from "./rulebook.js";
 import { amend } from "./toast.js";
 
 /** @typedef {import("./line-row.js").PageLine} PageLine */
@@ -35,8 +35,10 @@ function row(entry) {
 
 function draw() {
   const found = searchFor(search.value);
+  const isUnwanted = correctedTo("block");
   const listed = entries.filter(
-    ({ line }) => (!surface.value || line.kind === surface.value) && found(line.text, line.name),
+    ({ line }) =>
+      (!surface.value || line.kind === surface.value) && found(line.text, line.name) && !isUnwanted(line),
   );
   list.show(listed, say("nothingFound"));
   const count = listed.reduce((sum, { copies }) => sum + copies, 0);
@@ -70,6 +72,7 @@ export function visibleView() {
     const { report } = chosenPage;
     const state = JSON.stringify([revision, report?.surfaces.includes("live") ? report.streams : report]);
     if (state !== loadedFor) void load();
+    else draw();
     loadedFor = state;
   };
 }

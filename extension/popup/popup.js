@@ -9,6 +9,8 @@ import { showDiagnostics } from "./diagnostics.js";
 import { showPage } from "./page-summary.js";
 import { ScopeChoice } from "./scope-choice.js";
 
+const TAB_PATIENCE_MS = 1500;
+
 translatePage();
 
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
@@ -31,10 +33,12 @@ function showLevels() {
 
 /** @param {TabMessage} [message] */
 async function askTab(message) {
-  const earlier = JSON.stringify([report?.uploader, report?.series]);
   report = await reportOf(tabId, message);
+  showReport();
+}
+
+function showReport() {
   if (!settings) return;
-  if (JSON.stringify([report?.uploader, report?.series]) !== earlier) showLevels();
   showPage(report, settings);
   categories.showCounts(report?.hidden ?? {});
 }
@@ -51,6 +55,7 @@ function showStatus(status) {
   if (!settings) return;
   masterSwitch.checked = settings.enabled;
   showLevels();
+  showReport();
   void askTab();
 }
 
@@ -71,4 +76,6 @@ find("#see-hidden", HTMLButtonElement).onclick = () => openOptions("hidden");
 find("#see-stopped", HTMLButtonElement).onclick = () => openOptions("rules", "&stopped");
 find("#options", HTMLButtonElement).onclick = () => openOptions("rules");
 
+// The tab first: what it tells moves the switches, and decides whose levels they stand for.
+await Promise.race([askTab(), new Promise((resolve) => setTimeout(resolve, TAB_PATIENCE_MS))]);
 void link.poll();

@@ -1,16 +1,22 @@
 """Opening the extension's own pages, and what their tests share."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Locator, Page, expect
 
-from tests.browser.chromium import Chromium
+from tests.browser.chromium import EXTENSION, Chromium
 from tests.daemon import Daemon
 
 # Backtracks without end on a long run of "a".
 RUNAWAY_REGEX = "(a+)+b"
 RUNAWAY_LINE = "a" * 60
+
+
+def in_chinese(folder: Path) -> Path:
+    """A copy of the extension without English: Debian's Chromium has no other language of its own."""
+    return shutil.copytree(EXTENSION, folder / "extension", ignore=shutil.ignore_patterns("en"))
 
 
 def open_options(chromium: Chromium, view: str, *, with_page: bool = False) -> Page:

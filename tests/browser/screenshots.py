@@ -5,8 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from tests.browser.chromium import Chromium, launch
-from tests.browser.own_pages import add_rules, open_options
+from tests.browser.chromium import EXTENSION, Chromium, launch
+from tests.browser.own_pages import add_rules, in_chinese, open_options
 from tests.browser.replica import Replica
 from tests.browser.showcase import open_video
 from tests.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
@@ -31,7 +31,8 @@ def _take_pictures(chromium: Chromium, suffix: str) -> None:
     open_video(site)
     site.scroll_to_comments()
     expect(site.comments()).to_have_count(5)
-    site.page.locator("#commentapp").screenshot(path=IMAGES / f"comments-{suffix}.png")
+    margins = "#commentapp { width: 600px; padding: 16px 20px }"
+    site.page.locator("#commentapp").screenshot(path=IMAGES / f"comments-{suffix}.png", style=margins)
 
     popup = chromium.open_popup(over=site.page)
     expect(popup.locator("#surface-counts")).not_to_be_empty()
@@ -56,8 +57,8 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         add_rules(daemon, *RULES)
-        for language, suffix in [("en_US", "en"), ("zh_CN", "zh")]:
-            with launch(playwright, [daemon.port], language=language) as chromium:
+        for extension, suffix in [(EXTENSION, "en"), (in_chinese(Path(home)), "zh")]:
+            with launch(playwright, [daemon.port], extension) as chromium:
                 _take_pictures(chromium, suffix)
 
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.chromium import launch
-from tests.browser.own_pages import press
+from tests.browser.own_pages import in_chinese, press
 from tests.daemon import wait_for
 
 
@@ -54,8 +54,8 @@ def test_without_a_daemon_it_says_how_to_get_one_and_then_finds_it(chromium, dae
     expect(guide.locator("#how-to-get")).to_be_hidden()
 
 
-def test_a_chinese_browser_gets_chinese_from_the_guide_to_the_options(playwright, daemon):
-    with launch(playwright, [daemon.port], language="zh_CN") as chromium:
+def test_it_speaks_chinese_and_leads_to_the_import(playwright, daemon, tmp_path):
+    with launch(playwright, [daemon.port], in_chinese(tmp_path)) as chromium:
         page = open_guide(chromium, chromium.first_run_url)
         press(page, "开始设置")
         press(page, "前排打卡")

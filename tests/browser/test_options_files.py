@@ -22,6 +22,7 @@ XML_LIST = """<filters>
 <item enabled="true">t=泪目</item>
 <item enabled="true">r=^.{4}$</item>
 <item enabled="true">r=(?#note)x</item>
+<item enabled="true">r=^.{4}$</item>
 <item enabled="true">t#标题</item>
 </filters>"""
 
@@ -42,6 +43,7 @@ def test_an_import_is_previewed_trimmed_saved_and_undone(site, chromium, daemon,
     expect(widest.locator(".examples span")).to_have_text(["哈哈哈哈", "前方高能"])
     expect(rows(options, "#review-skipped", "(?#note)x")).to_contain_text("not a valid JavaScript regex")
     expect(rows(options, "#review-skipped", "标题")).to_contain_text("not marked as a word")
+    expect(rows(options, "#review-skipped", "^.{4}$")).to_contain_text("listed twice")
     expect(options.locator("#player-reminder")).to_be_hidden()
 
     widest.get_by_role("switch").uncheck()
