@@ -10,7 +10,7 @@
  * @property {Element | null} [alignWith] Indents the fold as far as its text.
  */
 
-const folds = new (class {
+const folds = new (class extends EventTarget {
   #RULES = `
     :host { padding: 6px 0 2px; }
     .fold { margin-top: 6px; border-radius: 6px; background: var(--tint); color: var(--faint); }
@@ -23,7 +23,7 @@ const folds = new (class {
     p { padding-top: 0; white-space: pre-wrap; }
     mark { background: color-mix(in srgb, var(--accent) 30%, transparent); color: var(--ink); }`;
 
-  /** @type {WeakMap<Element, {host: HTMLElement, view: FoldView}>} */
+  /** @type {WeakMap<Element, {host: HTMLElement, view: FoldView, update: () => void}>} */
   #drawn = new WeakMap();
   /** @type {WeakSet<Line>} By line, so that a comment stays open when the site draws it anew. */
   #opened = new WeakSet();
@@ -34,14 +34,16 @@ const folds = new (class {
    */
   fold(element, view) {
     let drawn = this.#drawn.get(element);
+    const mark = view.label !== "page_removed" && this.#opened.has(view.line) ? "opened" : "folded";
     if (!drawn || !this.#looksAlike(drawn.view, view)) {
       drawn?.host.remove();
-      drawn = { host: this.#draw(element, view), view };
+      drawn = { ...this.#draw(view), view };
       this.#drawn.set(element, drawn);
-    }
+      drawn.update();
+    } else if (elements.markOf(element) !== mark) drawn.update();
     const parent = element.shadowRoot ?? element;
     if (drawn.host.parentNode !== parent) parent.prepend(drawn.host);
-    this.#mark(element, view);
+    elements.mark(element, mark);
   }
 
   /**
@@ -57,42 +59,32 @@ const folds = new (class {
   /** @type {(a: FoldView, b: FoldView) => boolean} */
   #looksAlike = (a, b) => a.line === b.line && a.label === b.label && a.reason.category === b.reason.category;
 
-  /**
-   * @param {Element} element
-   * @param {FoldView} view
-   */
-  #mark(element, { line, label }) {
-    elements.mark(element, label !== "page_removed" && this.#opened.has(line) ? "opened" : "folded");
-  }
-
-  /**
-   * @param {Element} element
-   * @param {FoldView} view
-   */
-  #draw(element, view) {
-    const { make, say } = widgets;
-    const content =
-      view.label === "page_removed"
-        ? [make("div", "stub", make("span", "shield"), make("span", "label", say(view.label)))]
-        : this.#controls(element, view);
+  /** @param {FoldView} view */
+  #draw(view) {
+    const { make } = widgets;
+    const { content, update } = view.label === "page_removed" ? this.#stub(view) : this.#controls(view);
     const host = widgets.create("fold", this.#RULES, make("div", "fold", ...content));
     if (view.alignWith) host.style.paddingLeft = getComputedStyle(view.alignWith).paddingLeft;
-    return host;
+    return { host, update };
   }
 
-  /**
-   * @param {Element} element
-   * @param {FoldView} view
-   */
-  #controls(element, view) {
+  /** @param {FoldView} view */
+  #stub({ label }) {
+    const { make, say } = widgets;
+    const stub = make("div", "stub", make("span", "shield"), make("span", "label", say(label)));
+    return { content: [stub], update: () => {} };
+  }
+
+  /** @param {FoldView} view */
+  #controls(view) {
     const { make, say } = widgets;
     const { line, reason } = view;
     const category = say(`category_${reason.category}`) || reason.category;
     const [label, action] = [make("span", "label"), make("span", "action")];
     const flip = () => {
       if (!this.#opened.delete(line)) this.#opened.add(line);
-      this.#mark(element, view);
-      update();
+      // A line can be on several elements, as a Super Chat is.
+      this.dispatchEvent(new Event("toggle"));
     };
     const toggle = widgets.button("toggle", flip, make("span", "shield"), label, action);
     const fine = widgets.button("action", (button) => corrections.allow(line, button), say("page_fine"));
@@ -105,8 +97,7 @@ const folds = new (class {
       toggle.ariaExpanded = `${isOpen}`;
       for (const part of [fine, ...explanation]) part.hidden = !isOpen;
     };
-    update();
-    return [make("div", "bar", toggle, fine), ...explanation];
+    return { content: [make("div", "bar", toggle, fine), ...explanation], update };
   }
 
   /**

@@ -26,6 +26,7 @@ class Surface {
     const repaint = () => this.#repaint();
     for (const each of [queue, tentativeQueue]) each.addEventListener("judged", repaint);
     verdicts.addEventListener("outdated", repaint);
+    folds.addEventListener("toggle", repaint);
   }
 
   /** Includes elements that have left the page and are not forgotten yet. */

@@ -98,7 +98,8 @@ def test_a_flagged_super_chat_folds_even_where_comments_are_removed(site, daemon
     expect(room.locator(".text:visible, .content-message:visible")).to_have_text([KIND])
     expect(room.locator(".gift-item")).to_be_visible()
     widgets.click("fold")
-    expect(room.locator(".content-message")).to_be_visible()
+    expect(room.locator(".text:visible, .content-message:visible")).to_have_text([INSULT, KIND, INSULT])
+    widgets.expect("fold", ["Flagged: Insults Fold This was fine"] * 2)
 
 
 def test_the_overlay_takes_its_senders_from_the_list_whichever_comes_first(site, chromium, daemon):
