@@ -6,7 +6,8 @@ import { chosenPage } from "./chosen-page.js";
 
 /**
  * @typedef {import("../ui/daemon.js").Draft} Draft
- * @typedef {{count: number, total: number, examples: string[], problem: string | null}} Reach
+ * @typedef {{total: number, untried: number}} Coverage `total` has only the lines that were tried.
+ * @typedef {Coverage & {count: number, examples: string[], problem: string | null}} Reach
  */
 
 // Beyond this share of a page, a rule most likely hides harmless lines.
@@ -15,7 +16,7 @@ const WIDE = 0.05;
 /**
  * A rule that is switched off is tried as if it were on.
  * @param {Draft[]} drafts
- * @returns {Promise<{total: number, matched: number, reaches: Reach[]}>}
+ * @returns {Promise<Coverage & {matched: number, reaches: Reach[]}>}
  */
 export async function measureReach(drafts) {
   const rules = drafts.map(({ action, type, pattern, surfaces, origin }) => ({
@@ -26,9 +27,10 @@ export async function measureReach(drafts) {
     origin,
   }));
   const items = (await chosenPage.allLines()).map(({ text, kind, sender }) => ({ text, kind, sender }));
-  /** @type {{total: number, matched: number, rules: Omit<Reach, "total">[]}} */
-  const { total, matched, rules: each } = await askDaemon("/v1/rules/preview", { json: { rules, items } });
-  return { total, matched, reaches: each.map((reach) => ({ ...reach, total })) };
+  /** @type {Coverage & {matched: number, rules: Omit<Reach, keyof Coverage>[]}} */
+  const answer = await askDaemon("/v1/rules/preview", { json: { rules, items } });
+  const { total, untried, matched } = answer;
+  return { total, untried, matched, reaches: answer.rules.map((reach) => ({ ...reach, total, untried })) };
 }
 
 /**
@@ -41,30 +43,42 @@ function share(count, total) {
 }
 
 /**
- * @param {number} matched
- * @param {number} total
+ * Why there are no figures, or why they are not the whole page's. Empty when they are.
+ * @param {Coverage} coverage
  */
-export function jointReach(matched, total) {
-  return total === 0 ? say("reach_noPage") : say("reach_together", matched, total, share(matched, total));
+export function caveat({ total, untried }) {
+  if (total === 0) return say(untried > 0 ? "reach_untried" : "reach_noPage");
+  return untried > 0 ? say("reach_partial", untried) : "";
+}
+
+/** @param {Coverage & {matched: number}} measured */
+export function jointReach(measured) {
+  const { matched, total } = measured;
+  const figures = total > 0 ? say("reach_together", matched, total, share(matched, total)) : "";
+  return `${figures} ${caveat(measured)}`.trim();
 }
 
 /**
  * @param {Draft["action"]} action
  * @param {Reach} reach
  */
-export function reachView(action, { count, total, examples, problem }) {
+export function reachView(action, { count, total, untried, examples, problem }) {
   const view = make("div", { className: "reach" });
   if (problem) {
     view.append(make("p", { className: "warning" }, say(`skip_${problem}`) || problem));
-  } else if (count === 0) {
-    view.append(make("p", { className: "quiet" }, say(total === 0 ? "reach_noPage" : "reach_none", total)));
-  } else {
+    return view;
+  }
+  if (count > 0) {
     const className = action === "block" && count / total > WIDE ? "warning" : "";
     const lines = examples.map((text) => make("span", { title: text }, text));
     view.append(
       make("p", { className }, say(`reach_${action}`, count, total, share(count, total))),
       make("p", { className: "examples" }, ...lines),
     );
+  } else if (total > 0) {
+    view.append(make("p", { className: "quiet" }, say("reach_none", total)));
   }
+  const note = caveat({ total, untried });
+  if (note) view.append(make("p", { className: untried > 0 ? "warning" : "quiet" }, note));
   return view;
 }

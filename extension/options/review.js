@@ -72,6 +72,12 @@ export function redrawReview() {
   setText(find("#flash-list p", HTMLElement), say("regexLikeWords", current.regexLikeWords));
 }
 
+/** @param {Draft} rule */
+function mayHide(rule) {
+  const reach = reaches.get(keyOf(rule));
+  return rule.enabled && reach && reach.count + reach.untried > 0;
+}
+
 async function measure() {
   const measuring = ++latestMeasuring;
   setText(together, say("reach_measuring"));
@@ -79,12 +85,13 @@ async function measure() {
     const unmeasured = reviewedRules().filter((rule) => !reaches.has(keyOf(rule)));
     const each = await measureReach(unmeasured);
     if (measuring !== latestMeasuring) return;
-    if (each.total > 0) unmeasured.forEach((rule, index) => reaches.set(keyOf(rule), each.reaches[index]));
+    if (each.total + each.untried > 0) {
+      unmeasured.forEach((rule, index) => reaches.set(keyOf(rule), each.reaches[index]));
+    }
     redrawReview();
 
-    const hiding = reviewedRules().filter((rule) => rule.enabled && reaches.get(keyOf(rule))?.count);
-    const { matched, total } = await measureReach(hiding);
-    if (measuring === latestMeasuring) setText(together, jointReach(matched, total));
+    const joint = await measureReach(reviewedRules().filter(mayHide));
+    if (measuring === latestMeasuring) setText(together, jointReach(joint));
   } catch (error) {
     setText(together, "");
     throw error;

@@ -5,7 +5,7 @@ import { chosenPage } from "./chosen-page.js";
 import { fillChoices, searchFor } from "./filters.js";
 import { setUpNewRule } from "./new-rule.js";
 import { PagedList } from "./paged-list.js";
-import { measureReach } from "./reach.js";
+import { caveat, measureReach } from "./reach.js";
 import { ruleRow, widestFirst } from "./rule-row.js";
 import { changeRule, removeRules, rulebook } from "./rulebook.js";
 import { announce } from "./toast.js";
@@ -53,7 +53,7 @@ async function tryListed() {
   const rules = listed;
   tryButton.ariaBusy = "true";
   const measured = await measureReach(rules).finally(() => (tryButton.ariaBusy = null));
-  if (measured.total === 0) return announce(say("reach_noPage"));
+  if (measured.total === 0) return announce(caveat(measured));
   reaches = new Map(rules.map(({ id }, index) => [id, measured.reaches[index]]));
   draw();
 }

@@ -42,6 +42,28 @@ def test_a_new_rule_shows_its_reach_first_and_then_acts_at_once(site, chromium, 
     expect(site.on_screen()).to_have_text(HARMLESS)
 
 
+def test_a_preview_that_ran_out_of_time_says_so(site, chromium):
+    site.watch(Video(*HARMLESS))
+    options = open_options(chromium, "rules", with_page=True)
+    options.evaluate("""() => {
+        const send = chrome.runtime.sendMessage;
+        chrome.runtime.sendMessage = async (message) => {
+            const answer = await send(message);
+            if (message.path === "/v1/rules/preview") Object.assign(answer.body, window.coverage);
+            return answer;
+        };
+    }""")
+    caveat = "Time ran out: these figures cover only the lines that were tried, and leave out 7 more."
+    for word, coverage, expected in [
+        ("好听", {}, ["Hides 1 of the page’s 4 lines (25%)", "这首歌真好听"]),
+        ("泪目", {"untried": 7}, ["Hides 1 of the page’s 4 lines (25%)", "泪目", caveat]),
+        ("没有", {"untried": 7}, ["Matches none of the page’s 4 lines", caveat]),
+        ("也没有", {"untried": 4, "total": 0}, ["Time ran out before any line was tried."]),
+    ]:
+        options.evaluate("(coverage) => window.coverage = coverage", coverage)
+        expect(type_rule(options, "word", word).locator("p")).to_have_text(expected)
+
+
 def test_a_broken_or_runaway_regex_cannot_be_saved(site, chromium):
     site.watch(Video(RUNAWAY_LINE))
     options = open_options(chromium, "rules", with_page=True)
