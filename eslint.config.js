@@ -23,6 +23,18 @@ export default [
   // tsc resolves the names that content scripts share through their global scope.
   { files: ["extension/**"], rules: { "no-undef": "off" } },
   {
+    files: ["extension/content/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: ":matches(ClassDeclaration, ClassExpression)[superClass.name=/Event|Element/]",
+          message: "In Firefox, a content script's subclass of a DOM class loses its methods. See emitter.js.",
+        },
+      ],
+    },
+  },
+  {
     files: ["extension/site.js", "extension/page/**", "extension/content/**", "tests/browser/**"],
     languageOptions: { sourceType: "script" },
     rules: { strict: ["error", "global"] },

@@ -78,7 +78,7 @@ class Lane {
   }
 }
 
-class CheckQueue extends EventTarget {
+class CheckQueue extends Emitter {
   #STALLED_MS = 1000;
   #MAX_IDLE_ROUNDS = 3;
   #stream;

@@ -10,7 +10,7 @@
  * @property {Element | null} [alignWith] Indents the fold as far as its text.
  */
 
-const folds = new (class extends EventTarget {
+const folds = new (class extends Emitter {
   #RULES = `
     :host { padding: 6px 0 2px; }
     .fold { margin-top: 6px; border-radius: 6px; background: var(--tint); color: var(--faint); }

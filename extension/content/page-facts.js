@@ -13,7 +13,7 @@
  * @property {number | null} announcedDanmaku
  */
 
-const pageFacts = new (class extends EventTarget {
+const pageFacts = new (class extends Emitter {
   #MAX_NAME_LENGTH = 80;
 
   /** At most a second old. */

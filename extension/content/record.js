@@ -2,7 +2,7 @@
 /* exported record */
 "use strict";
 
-const record = new (class extends EventTarget {
+const record = new (class extends Emitter {
   #PAUSE_MS = 400;
   #scheduled = false;
 

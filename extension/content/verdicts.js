@@ -13,7 +13,7 @@
  * @typedef {Item & Knowledge} Line
  */
 
-const verdicts = new (class extends EventTarget {
+const verdicts = new (class extends Emitter {
   /** @type {Recent<string, true>} For elements, which do not show their sender. */
   #ownTexts = new Recent(200);
   /** @type {Record<string, number>} */

@@ -2,7 +2,7 @@
 /* exported workerLink */
 "use strict";
 
-const workerLink = new (class extends EventTarget {
+const workerLink = new (class extends Emitter {
   /** @type {Settings | null} Null until the daemon has answered. */
   settings = null;
 

@@ -1,5 +1,6 @@
 // The first run: finds the daemon, asks about spoilers, and lets the viewer try a line.
 
+import { watchAccess } from "../ui/access.js";
 import { BALANCED } from "../ui/categories.js";
 import { find, translatePage } from "../ui/dom.js";
 import { StatusLink } from "../ui/status.js";
@@ -29,6 +30,7 @@ function begin() {
 }
 
 translatePage();
+watchAccess(find("main", HTMLElement));
 setUpTrial();
 find("#spoilers", HTMLElement).onchange = () =>
   link.changeSettings({ levels: { spoiler: hideSpoilers.checked ? BALANCED : 0 } });

@@ -1,5 +1,6 @@
 // Switches between the views, and redraws the open one when the settings, rules or page change.
 
+import { watchAccess } from "../ui/access.js";
 import { find, setText, translatePage } from "../ui/dom.js";
 import { StatusLink } from "../ui/status.js";
 import { portForm, troublePanel } from "../ui/trouble.js";
@@ -17,6 +18,7 @@ import { visibleView } from "./visible-view.js";
 const FIRST_VIEW = "rules";
 
 translatePage();
+watchAccess(find("main", HTMLElement));
 
 /** @type {Settings | null} */
 let settings = null;

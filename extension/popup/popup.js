@@ -1,5 +1,6 @@
 // Connects the popup's controls to the service worker and the open tab.
 
+import { watchAccess } from "../ui/access.js";
 import { find, translatePage } from "../ui/dom.js";
 import { StatusLink } from "../ui/status.js";
 import { reportOf } from "../ui/tab.js";
@@ -12,6 +13,10 @@ import { ScopeChoice } from "./scope-choice.js";
 const TAB_PATIENCE_MS = 1500;
 
 translatePage();
+// The popup could cover the browser's question, so the guide asks it.
+watchAccess(find("main", HTMLElement), () => chrome.tabs.create({ url: "/guide/guide.html" }));
+// Firefox would leave the toolbar's popup open over a tab that it has just opened.
+if (!(await chrome.tabs.getCurrent())) chrome.tabs.onActivated.addListener(() => window.close());
 
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 const tabId = tab?.id ?? 0;

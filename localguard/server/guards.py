@@ -8,7 +8,9 @@ from localguard.server.replies import Refusal
 from localguard.tokens import Tokens
 
 # By endpoint, never by path: a route added later is closed until it is named here.
-OPEN_ENDPOINTS = frozenset({"judging.health", "pairing.pair", "page.status", "page.visit", "static"})
+OPEN_ENDPOINTS = frozenset(
+    {"judging.health", "pairing.pair", "page.status", "page.firefox", "page.visit", "static"}
+)
 
 _EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[a-z0-9-]{1,64}")
 _HEADERS = {

@@ -6,6 +6,7 @@ from tests.server.conftest import PORT
 
 OPEN = {
     ("GET", "/"),
+    ("GET", "/localguard-firefox.zip"),
     ("GET", "/v1/health"),
     ("POST", "/v1/pair"),
     ("POST", "/v1/visit"),
