@@ -1,15 +1,17 @@
 """A real daemon, watched from outside."""
 
+import os
 import subprocess
 import sys
 from contextlib import suppress
 from urllib.error import HTTPError
 
+import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main
 from tests.builders import record, segment
-from tests.daemon import Daemon, free_port
+from tests.daemon import ROOT, Daemon, free_port
 
 WATCHED = ("看过的弹幕", "看过的评论", "watched-video", "watched-uploader", "watched-sender")
 MARKED, UNMARKED = "标记过的那一行", "后来撤销的那一行"
@@ -56,3 +58,16 @@ def test_only_marked_lines_reach_the_disk_or_the_log(home, tmp_path, monkeypatch
     assert "is running" in log and "too slow" in log
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()) + log.encode()
     assert [text for text in (*WATCHED, MARKED, UNMARKED) if text.encode() in written] == [MARKED]
+
+
+@pytest.mark.parametrize("module", ["localguard.pipeline", "training.export"])
+def test_onnx_runtime_starts_no_telemetry(tmp_path, module):
+    """Left to itself, it makes a device id and a queue of reports in the user's folder, and sends them."""
+    environment = os.environ | {
+        "HOME": str(tmp_path),
+        "XDG_CACHE_HOME": str(tmp_path),
+        "ORT_DISABLE_TELEMETRY": "",
+    }
+    program = f"import {module}, localguard.pipeline; localguard.pipeline.Pipeline()"
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, env=environment, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
