@@ -6,6 +6,7 @@ import unicodedata
 from localguard.text import normalise, own_words
 
 _HAN = re.compile("[\u3400-\u9fff]")
+_OTHER_LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
@@ -16,6 +17,8 @@ _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0
 
 def is_foreign(text: str, kind: str) -> bool:
     """Whether most of its words are not Chinese. Initials of pinyin, such as tmd, count as Chinese."""
+    if not _OTHER_LETTER.search(text):
+        return False
     words = _NO_WORDS.sub(" ", _folded(text, kind))
     han = len(_HAN.findall(words))
     kana, hangul = _KANA.findall(words), _HANGUL.findall(words)
@@ -27,7 +30,8 @@ def is_foreign(text: str, kind: str) -> bool:
     letters = "".join(
         word for word in _WORD.findall(words) if len(set(word)) > 2 and _VOWEL_OR_OTHER_SCRIPT.search(word)
     )
-    return len(letters) > max(3, 4 * han)
+    # In bytes, since other scripts say as much in fewer letters.
+    return len(letters.encode()) > max(3, 4 * han)
 
 
 def spelling_for_any_language(text: str, kind: str) -> str:

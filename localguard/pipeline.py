@@ -5,21 +5,36 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from localguard.categories import STRICT
-from localguard.detectors import cover, crowd, flood
+from localguard.detectors import acrostic, cover, crowd, flood
 from localguard.item import SCRIPT_MODES, BadItem, Item
 from localguard.readings import Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
 from localguard.runtime import MODELS
+from localguard.second_opinions import SecondOpinions
 from localguard.stream import Sighting, Stream, Streams
 from localguard.verdict import Finding, Settings, Verdict
 
 
+class Patience(NamedTuple):
+    """The seconds that the slow parts get. A text that they do not reach gets a pending verdict."""
+
+    # Counted from the start of the request, so a large one leaves mBERT no time at all.
+    mbert: float = math.inf
+    regexes: float = math.inf
+
+
+_UNHURRIED = Patience()
+
+
 class Pipeline:
     def __init__(self, models: Path = MODELS) -> None:
+        """Only the small model is required, so that each can be trained and tried in turn."""
         self._reader = Reader(models)
+        self._second = SecondOpinions(models / "offense") if (models / "offense").exists() else None
         self._streams = Streams()
         self._streams_lock = threading.Lock()
 
@@ -31,15 +46,11 @@ class Pipeline:
         *,
         rules: RuleSet = NO_RULES,
         viewer: str | None = None,
-        rule_seconds: float = math.inf,
+        patience: Patience = _UNHURRIED,
     ) -> list[Verdict]:
-        """One verdict an item, in order. Lines of one `stream` are compared across calls.
-
-        Texts that the regexes do not reach within `rule_seconds` get a pending verdict.
-        """
+        """One verdict an item, in order. Lines of one `stream` are compared across calls."""
         good = [item for item in items if isinstance(item, Item)]
-        by_line = self._reader.read(dict.fromkeys((item.text, item.kind) for item in good))
-        readings = [by_line[item.text, item.kind] for item in good]
+        readings, late = self._read(good, time.monotonic() + patience.mbert)
         if stream is None:
             found = _findings(good, readings, Stream(repeats_by_id=False), None)
         else:
@@ -49,20 +60,62 @@ class Pipeline:
                 self._streams.trim()
 
         verdicts = [
-            Verdict(item, findings=findings, scores=reading.scores)
-            for item, reading, findings in zip(good, readings, found, strict=True)
+            Verdict(
+                item, findings=findings, scores=reading.scores, severity=reading.severity, is_pending=is_late
+            )
+            for item, reading, findings, is_late in zip(good, readings, found, late, strict=True)
         ]
-        deadline = time.monotonic() + rule_seconds
+        deadline = time.monotonic() + patience.regexes
+        _try_rules_on_messages(good, readings, verdicts, rules, bool(settings.levels.get("rule")))
         for verdict, ruling in zip(verdicts, rules.blocks(good, deadline), strict=True):
             verdict.findings += ruling.findings
-            verdict.is_pending = ruling.is_pending
-        _decide(good, verdicts, settings, rules, viewer, deadline + rule_seconds)
+            verdict.is_pending |= ruling.is_pending
+        _decide(good, verdicts, settings, rules, viewer, deadline + patience.regexes)
         in_order = iter(verdicts)
         return [next(in_order) if isinstance(item, Item) else Verdict(item) for item in items]
 
     def recent_lines(self, stream: str) -> list[Item]:
         with self._streams_lock:
             return self._streams.lines(stream)
+
+    def _read(self, items: Sequence[Item], deadline: float) -> tuple[list[Reading], list[bool]]:
+        """Each item's reading, and whether mBERT is still to see it. It never sees danmaku art."""
+        lines = [(item.text, item.kind) for item in items]
+        first = self._reader.read(dict.fromkeys(lines))
+        spoken = [None if item.is_craft else line for item, line in zip(items, lines, strict=True)]
+        second, late = (
+            self._second.revise({line: first[line] for line in spoken if line}, deadline)
+            if self._second
+            else ({}, ())
+        )
+        readings = [
+            second[said] if said in second else first[line] for line, said in zip(lines, spoken, strict=True)
+        ]
+        return readings, [said in late for said in spoken]
+
+
+def _try_rules_on_messages(
+    items: Sequence[Item],
+    readings: Sequence[Reading],
+    verdicts: Sequence[Verdict],
+    rules: RuleSet,
+    blocking: bool,
+) -> None:
+    """An acrostic's message is blocked or allowed as if it had been sent openly."""
+    hiding = [
+        (verdict, reading.message, Item(reading.message.words, kind=item.kind))
+        for item, reading, verdict in zip(items, readings, verdicts, strict=True)
+        if reading.message and item.mode not in SCRIPT_MODES
+    ]
+    bare = [item for *_, item in hiding]
+    for (verdict, message, _), block, allow in zip(
+        hiding, rules.blocks(bare), rules.allows(bare), strict=True
+    ):
+        others = tuple(finding for finding in verdict.findings if finding.category != "acrostic")
+        if allow.findings:
+            verdict.findings = others
+        elif block.findings and blocking:
+            verdict.findings = (*others, acrostic.finding_of(message, rule=block.findings[0].rule))
 
 
 def _decide(

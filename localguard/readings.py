@@ -1,14 +1,19 @@
 """What follows from a text alone, worked out once for each distinct text."""
 
-import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from localguard.categories import LEARNED
 from localguard.detectors import lexicon
+from localguard.detectors.acrostic import Acrostic, AcrosticDetector
 from localguard.detectors.spam import SpamDetector
+from localguard.languages import is_foreign
+from localguard.poems.messages import Message
+from localguard.poems.shapes import find_poems
+from localguard.recent import Recent
+from localguard.runtime import load_model
 from localguard.stream import words_of
 from localguard.text import merge_spans, normalise, original_spans, own_words
 from localguard.verdict import Finding
@@ -25,26 +30,28 @@ class Reading(NamedTuple):
     words: str
     findings: tuple[Finding, ...]
     scores: Mapping[str, float]
+    is_foreign: bool
+    message: Message | None = None
+    # Set once mBERT has judged the text.
+    severity: float | None = None
 
 
 class Reader:
+    """Runs the models that are fast enough never to need a deadline."""
+
     def __init__(self, models: Path) -> None:
-        self._spam = SpamDetector(models / "spam")
-        self._cache: OrderedDict[Line, Reading] = OrderedDict()
-        self._lock = threading.Lock()
+        self._spam = spam = load_model(SpamDetector, models / "spam")
+        folder = models / "acrostic"
+        self._acrostic = (
+            load_model(lambda at: AcrosticDetector(at, spam), folder) if folder.exists() else None
+        )
+        self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
 
     def read(self, lines: Collection[Line]) -> dict[Line, Reading]:
-        with self._lock:
-            readings = {line: self._cache[line] for line in lines if line in self._cache}
+        readings = self._recent.recall(lines)
         if new := [line for line in lines if line not in readings]:
             readings.update(zip(new, self._read_afresh(new), strict=True))
-        with self._lock:
-            for line, reading in readings.items():
-                if len(line[0]) <= _CACHED_CHARACTERS:
-                    self._cache[line] = reading
-                    self._cache.move_to_end(line)
-            while len(self._cache) > _CACHED_LINES:
-                self._cache.popitem(last=False)
+            self._recent.keep({line: readings[line] for line in new if len(line[0]) <= _CACHED_CHARACTERS})
         return readings
 
     def _read_afresh(self, lines: Sequence[Line]) -> list[Reading]:
@@ -56,15 +63,22 @@ class Reader:
         found = defaultdict(list)
         for place, finding in (*lexicon.detect(texts), *learned):
             found[place].append(finding)
+        acrostics = self._acrostics(lines)
 
         readings = []
         for line, form in zip(lines, forms, strict=True):
-            place = places[form]
-            findings = _in_original(line, found.get(place, ()))
+            place, (message, hidden) = places[form], acrostics.get(line, (None, None))
+            findings = _in_original(line, found.get(place, ())) + ((hidden,) if hidden else ())
+            by_category = dict(zip(LEARNED, scores[place], strict=True))
             readings.append(
-                Reading(form[0], words_of(form[0]), findings, dict(zip(LEARNED, scores[place], strict=True)))
+                Reading(form[0], words_of(form[0]), findings, by_category, is_foreign(*line), message)
             )
         return readings
+
+    def _acrostics(self, lines: Sequence[Line]) -> dict[Line, Acrostic]:
+        if self._acrostic and (poems := {line: found for line in lines if (found := find_poems(*line))}):
+            return dict(zip(poems, self._acrostic.detect(list(poems.values())), strict=True))
+        return {}
 
 
 def _in_original(line: Line, findings: Sequence[Finding]) -> tuple[Finding, ...]:

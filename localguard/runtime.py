@@ -2,9 +2,15 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import onnxruntime
+
+from localguard.errors import LocalGuardError
+
+Model = TypeVar("Model")
 
 _PACKAGE = Path(__file__).resolve().parent
 MODELS = _PACKAGE / "models"
@@ -22,7 +28,17 @@ def worker_count() -> int:
     return min(4, cores - (cores > 2))
 
 
+def load_model(load: Callable[[Path], Model], folder: Path) -> Model:
+    try:
+        return load(folder)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise LocalGuardError(
+            f"The model in {folder} does not load ({error}). Install LocalGuard again."
+        ) from error
+
+
 def open_session(model: Path) -> onnxruntime.InferenceSession:
+    # On Windows its events take another way, which the variable in `__init__.py` may not close.
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Batches are too small to share between threads; callers run several at once instead.
@@ -36,6 +52,6 @@ def open_session(model: Path) -> onnxruntime.InferenceSession:
 def models_fingerprint(models: Path = MODELS) -> str:
     """Changes with any file that a verdict depends on."""
     digest = hashlib.sha256()
-    for path in sorted([*models.glob("*/*.onnx"), *models.glob("*/*.json")]):
+    for path in sorted(path for path in models.glob("*/*") if path.suffix != ".md"):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -83,6 +83,11 @@ def merged_count(text: str) -> int:
     return max(1, int(count[0])) if count else 1
 
 
+def fold_characters(text: str) -> str:
+    """One form of each character, with nothing cut away around them."""
+    return text.translate(_FOLDING)
+
+
 def normalise(text: str, kind: str = "danmaku") -> str:
     start, end = own_words(text, kind)
     folded = text[start:end].translate(_FOLDING)

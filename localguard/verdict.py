@@ -18,6 +18,7 @@ class Finding(NamedTuple):
     spans: tuple[Span, ...] = ()
     rule: int | None = None
     rule_type: str | None = None
+    message: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value is not None}
@@ -57,6 +58,7 @@ class Verdict:
     hide: bool = False
     findings: tuple[Finding, ...] = ()
     scores: Mapping[str, float] = field(default_factory=dict)
+    severity: float | None = None
     allowed_by: int | None = None
     own: bool = False
     # There was no time to finish with the text, so asking again may change the verdict.
@@ -76,6 +78,7 @@ class Verdict:
         optional = {
             "time": self.item.time,
             "sender": None if self.item.sender == "" else self.item.sender,
+            "severity": self.severity,
             "allowed_by": self.allowed_by,
             "own": self.own or None,
         }

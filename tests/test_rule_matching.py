@@ -160,12 +160,6 @@ def test_a_word_is_marked_wherever_it_stands():
     assert marked("ab", Item("İAB😀aB"), "word") == ["AB", "aB"]
 
 
-def test_a_bare_text_is_judged_by_the_rules_of_its_kind():
-    rules = RuleSet([Rule("word", "剧透", surfaces=("comment",), id=1), Rule("word", "不", "allow", id=2)])
-    assert rules.blocks_text("要剧透", "comment").rule == 1
-    assert [rules.blocks_text("要剧透", "live"), rules.blocks_text("不剧透", "comment")] == [None, None]
-
-
 def test_a_text_is_matched_once_until_its_type_of_rule_changes(monkeypatch):
     seen, match = [], Regexes.match
     monkeypatch.setattr(

@@ -1,36 +1,21 @@
 """A viewers' shared blocklist as a baseline, matched as the player matches it."""
 
-import re
+from collections.abc import Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 
-import regress
+from localguard.formats.blocklist import read_blocklist
+from localguard.item import Item
+from localguard.rules.drafts import sort_out
+from localguard.rules.ruleset import RuleSet
 
 
 class Blocklist:
-    """Reads the player's XML export."""
-
     def __init__(self, path: Path) -> None:
-        rules = [
-            item.text or "" for item in ElementTree.parse(path).iter("item") if item.get("enabled") != "false"
-        ]
         self.stored_bytes = path.stat().st_size
-        self._words = [rule[2:].lower() for rule in rules if rule.startswith("t=") and rule[2:]]
-        self._patterns = [
-            pattern for rule in rules if rule.startswith("r=") and (pattern := _compile(rule[2:]))
+        self._rules, _ = sort_out(read_blocklist(path.read_bytes()))
+
+    def hides(self, texts: Sequence[str]) -> list[bool]:
+        """Takes every text for a danmaku, and remembers nothing between calls."""
+        return [
+            bool(ruling.findings) for ruling in RuleSet(self._rules).blocks([Item(text) for text in texts])
         ]
-
-    def hides(self, text: str) -> bool:
-        lowered = text.lower()
-        return any(word in lowered for word in self._words) or any(
-            pattern.find(text) is not None for pattern in self._patterns
-        )
-
-
-def _compile(rule: str) -> regress.Regex | None:
-    """The player runs JavaScript's regexes, and skips a rule that does not compile."""
-    wrapped = re.fullmatch(r"/(.+)/([img]*)", rule)
-    try:
-        return regress.Regex(wrapped[1], wrapped[2].replace("g", "")) if wrapped else regress.Regex(rule)
-    except regress.RegressError:
-        return None

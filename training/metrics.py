@@ -28,7 +28,7 @@ def rate(hits: ArrayLike, weights: ArrayLike | None = None) -> Estimate:
     weight = np.ones_like(hit) if weights is None else np.asarray(weights, dtype=float)
     if not len(hit):
         return Estimate(0, 0, 1, 0)
-    return _bootstrap(lambda counts: float(np.average(hit, weights=weight * counts)), len(hit), len(hit))
+    return bootstrap(lambda counts: float(np.average(hit, weights=weight * counts)), len(hit), len(hit))
 
 
 def average_precision(rows: Sequence[Row], scores: Floats, category: str) -> Estimate:
@@ -37,7 +37,7 @@ def average_precision(rows: Sequence[Row], scores: Floats, category: str) -> Est
     def measure(counts: NDArray[np.int64]) -> float:
         return average_precision_score(truth, score, sample_weight=counts) if counts[truth].any() else 0.0
 
-    return _bootstrap(measure, len(truth), int(truth.sum()))
+    return bootstrap(measure, len(truth), int(truth.sum()))
 
 
 def average_precisions(rows: Sequence[Row], scores: Floats) -> dict[str, float]:
@@ -54,7 +54,7 @@ def judged(rows: Sequence[Row], scores: Floats, category: str) -> tuple[NDArray[
     return truth[sure] == 1, scores[sure, column]
 
 
-def _bootstrap(measure: Callable[[NDArray[np.int64]], float], size: int, lines: int) -> Estimate:
+def bootstrap(measure: Callable[[NDArray[np.int64]], float], size: int, lines: int) -> Estimate:
     rng = np.random.default_rng(0)
     draws = [measure(np.bincount(rng.integers(size, size=size), minlength=size)) for _ in range(_RESAMPLES)]
     low, high = np.percentile(draws, (2.5, 97.5))

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,15 +11,14 @@ from localguard.categories import BALANCED, LEARNED, LEVELS
 from localguard.errors import BadInputError
 from localguard.item import Item
 from localguard.pipeline import Pipeline
-from localguard.runtime import MODELS
 from localguard.verdict import Settings
 from training.blocklist import Blocklist
 from training.data import research_sets
 from training.data.corpus import Sources, guide_examples, set_aside
 from training.data.rows import Floats, Row
 from training.metrics import Estimate, average_precision, rate
-from training.options import data_command
-from training.tables import decimal, percent, publish, table
+from training.options import data_command, report_options
+from training.tables import decimal, percent, show, table
 
 BLOCKLISTS = ("xmcp.xml", "jnxyp_Main-0.10.74-Basic.xml")
 Flags = NDArray[np.bool_]
@@ -82,7 +80,7 @@ def _source(row: Row) -> str:
 def _rates_table(product: Product, sources: Sources, dev: Sequence[Row]) -> str:
     filters = {f"LocalGuard, level {level}": product.hides(dev, level) for level in LEVELS}
     for name, blocklist in blocklists(sources).items():
-        filters[f"blocklist `{name}`"] = np.array([blocklist.hides(row.text) for row in dev])
+        filters[f"blocklist `{name}`"] = np.array(blocklist.hides([row.text for row in dev]))
     return "\n\n".join(
         table(
             (title, "unwanted caught", "harmless hidden", "unsure hidden"),
@@ -150,27 +148,17 @@ def _sources_table(product: Product, dev: Sequence[Row]) -> str:
 
 
 @data_command
-@click.option(
-    "--models",
-    default=MODELS,
-    type=click.Path(exists=True, path_type=Path),
-    help="By default the shipped ones.",
-)
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables into docs/figures.md.")
+@report_options
 def main(sources: Sources, work: Path, models: Path, to_docs: bool) -> None:
     """Score the product on the dev set, beside viewers' blocklists, and on the other test sets."""
     product, dev = Product(models), development_set(sources)
-    report = "\n\n".join(
-        (
-            _rates_table(product, sources, dev),
-            _categories_table(product, dev),
-            _other_sets_table(product, sources),
-            _sources_table(product, dev),
-        )
+    tables = (
+        _rates_table(product, sources, dev),
+        _categories_table(product, dev),
+        _other_sets_table(product, sources),
+        _sources_table(product, dev),
     )
-    click.echo(report)
-    if to_docs:
-        publish("score", report)
+    show("score", tables, to_docs)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import click
+
 from training.metrics import Estimate
 
 FIGURES = Path(__file__).parents[1] / "docs" / "figures.md"
@@ -21,6 +23,13 @@ def percent(estimate: Estimate) -> str:
 
 def decimal(estimate: Estimate) -> str:
     return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f}), {estimate.lines:,} positive"
+
+
+def show(name: str, parts: Iterable[str], to_docs: bool) -> None:
+    report = "\n\n".join(parts)
+    click.echo(report)
+    if to_docs:
+        publish(name, report)
 
 
 def publish(name: str, markdown: str) -> None:

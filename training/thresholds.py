@@ -18,7 +18,7 @@ BUDGETS = (0.003, 0.01, 0.03)
 SPENT = 0.6
 # Of a budget. Spoilers and ads are so rare that they would get nothing from the shared bar.
 _OWN_SHARES = {"junk": 0.35, "spoiler": 0.07, "ad": 0.03}
-_COMMENT_FACTOR = 2
+COMMENT_FACTOR = 2
 # However much budget is left, a line this unlikely to be unwanted stays.
 _LOWEST_LOG_ODDS = (-0.5, -2.0, -3.0)
 
@@ -41,7 +41,7 @@ def fit_thresholds(rows: Sequence[Row], logits: Floats) -> Thresholds:
     bars = np.minimum.accumulate(levels)
     # There are too few comments for more than one offset, or to trust one that would lower the bars.
     offset = _lowest(
-        lambda shift: _hidden(comments, bars[1] + shift) <= SPENT * _COMMENT_FACTOR * BUDGETS[1], 0
+        lambda shift: _hidden(comments, bars[1] + shift) <= SPENT * COMMENT_FACTOR * BUDGETS[1], 0
     )
     return Thresholds(
         calibration=calibration,

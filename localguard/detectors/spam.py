@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.categories import LEARNED
-from localguard.errors import LocalGuardError
 from localguard.respelling import Respeller
 from localguard.spam_model import SpamModel
 from localguard.text import Span
@@ -19,14 +18,13 @@ _ABUSE, _JUNK = LEARNED.index("abuse"), LEARNED.index("junk")
 
 class SpamDetector:
     def __init__(self, folder: Path) -> None:
-        try:
-            self._model = SpamModel(folder)
-            self._respeller = Respeller(folder / "respellings.json")
-            self._thresholds = Thresholds.load(folder / "thresholds.json")
-        except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise LocalGuardError(
-                f"The model in {folder} does not load ({error}). Install LocalGuard again."
-            ) from error
+        self._model = SpamModel(folder)
+        self._respeller = Respeller(folder / "respellings.json")
+        self._thresholds = Thresholds.load(folder / "thresholds.json")
+
+    def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """[normalised texts, categories], for callers with thresholds of their own."""
+        return self._thresholds.calibrate(self._logits(texts)[0])
 
     def detect(
         self, texts: Sequence[str], is_comment: Sequence[bool]

@@ -2,14 +2,14 @@
 
 import hashlib
 import math
-import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from localguard.categories import GENTLE
 from localguard.item import Item, Kind
+from localguard.recent import Recent
 from localguard.rules.matching import Hit, Matcher
 from localguard.rules.rule import Action, Rule
 from localguard.rules.senders import Senders
@@ -37,8 +37,7 @@ class _Group:
     def __init__(self, rules: tuple[Rule, ...], on_runaway: Callable[[Rule], None]) -> None:
         self.rules = rules
         self._on_runaway = on_runaway
-        self._cache: OrderedDict[str | bytes, Hit | None] = OrderedDict()
-        self._lock = threading.Lock()
+        self._recent: Recent[str | bytes, Hit | None] = Recent(_CACHED_TEXTS)
 
     @cached_property
     def _matcher(self) -> Matcher:
@@ -47,8 +46,8 @@ class _Group:
     def first_hits(self, texts: Collection[str], deadline: float) -> dict[str, Hit | None]:
         """A text that there was no time for is left out."""
         keys = {text: _key(text) for text in texts}
-        with self._lock:
-            known = {text: self._cache[key] for text, key in keys.items() if key in self._cache}
+        recalled = self._recent.recall(keys.values())
+        known = {text: recalled[key] for text, key in keys.items() if key in recalled}
         if new := [text for text in texts if text not in known]:
             # Danmaku art is slow to match, and must not use up the time of the ordinary lines.
             new.sort(key=lambda text: len(text) > _SHORT_CHARACTERS)
@@ -58,12 +57,7 @@ class _Group:
             for text in new:
                 if text not in matches.undecided:
                     known[text] = matches.hits[text][0] if text in matches.hits else None
-        with self._lock:
-            for text, hit in known.items():
-                self._cache[keys[text]] = hit
-                self._cache.move_to_end(keys[text])
-            while len(self._cache) > _CACHED_TEXTS:
-                self._cache.popitem(last=False)
+            self._recent.keep({keys[text]: known[text] for text in new if text in known})
         return known
 
 
@@ -93,12 +87,6 @@ class RuleSet:
 
     def allows(self, items: Sequence[Item], deadline: float = math.inf) -> list[Ruling]:
         return self._rulings("allow", items, deadline)
-
-    def blocks_text(self, text: str, kind: Kind) -> Finding | None:
-        """For words that nobody sent as a line. An allow rule that matches them beats the block."""
-        bare = [Item(text, kind=kind)]
-        findings = self.blocks(bare)[0].findings
-        return findings[0] if findings and not self.allows(bare)[0].findings else None
 
     def _rulings(self, action: Action, items: Sequence[Item], deadline: float) -> list[Ruling]:
         if action not in self._senders:

@@ -12,15 +12,15 @@ from localguard.errors import BadInputError
 from localguard.formats.reading import read_reply
 from localguard.item import BadItem, Item, Name, parse_item
 from localguard.limits import REQUEST_ITEMS, check_item_count
-from localguard.pipeline import Pipeline
+from localguard.pipeline import Patience, Pipeline
 from localguard.rules.book import RuleBook
 from localguard.server.replies import read_body, validated
 from localguard.store import Store
 from localguard.verdict import Verdict
 
-# The time that regexes get. The player waits for a segment; a check's caller waits for 25 seconds.
-_SEGMENT_RULE_SECONDS = 0.5
-_CHECK_RULE_SECONDS = 8
+# The player waits 1.5 seconds for a segment; the extension waits 25 for a check.
+_SEGMENT_PATIENCE = Patience(mbert=0.4, regexes=0.5)
+_CHECK_PATIENCE = Patience(mbert=8, regexes=8)
 _LINE_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
@@ -40,7 +40,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
     routes = Blueprint("judging", __name__, url_prefix="/v1")
 
     def judge(
-        items: Sequence[Item | BadItem], context: _Context, rule_seconds: float
+        items: Sequence[Item | BadItem], context: _Context, patience: Patience
     ) -> tuple[list[Verdict], dict[str, Any]]:
         """The verdicts, and the fields that every answer with verdicts has."""
         # Read before the rules, so that the verdicts are never older than the revision that they name.
@@ -51,7 +51,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
             _text(context.stream),
             rules=book.in_force(),
             viewer=_text(context.viewer),
-            rule_seconds=rule_seconds,
+            patience=patience,
         )
         pending = list(dict.fromkeys(verdict.item.text for verdict in verdicts if verdict.is_pending))
         return verdicts, {"revision": revision} | ({"pending": pending} if pending else {})
@@ -66,7 +66,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         body = read_body(_Check)
         check_item_count(len(body.items))
         items = [parse_item(item) for item in body.items]
-        verdicts, common = judge(items, body.context or _Context(), _CHECK_RULE_SECONDS)
+        verdicts, common = judge(items, body.context or _Context(), _CHECK_PATIENCE)
         return {"verdicts": [verdict.as_json() for verdict in verdicts], **common}
 
     @routes.post("/segment")
@@ -74,7 +74,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         context = validated(_Context, request.args.to_dict())
         records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
         check_item_count(len(records))
-        verdicts, common = judge([record.item for record in records], context, _SEGMENT_RULE_SECONDS)
+        verdicts, common = judge([record.item for record in records], context, _SEGMENT_PATIENCE)
         return {
             "remove": [
                 record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide

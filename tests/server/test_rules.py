@@ -3,6 +3,7 @@ import zlib
 
 import pytest
 
+from localguard.pipeline import Patience
 from tests.builders import record, segment
 
 SONG = "这首歌真好听"
@@ -222,7 +223,7 @@ def test_a_runaway_is_switched_off_and_reported_each_time(client):
 
 
 def test_texts_that_the_regexes_had_no_time_for_are_pending(client, monkeypatch):
-    monkeypatch.setattr("localguard.server.judging._SEGMENT_RULE_SECONDS", 0)
+    monkeypatch.setattr("localguard.server.judging._SEGMENT_PATIENCE", Patience(regexes=0))
     add(client, regex("好听"))
     texts = [f"{SONG}{number}" for number in range(600)]
     answer = client.post("/v1/segment", data=segment(*map(record, texts))).json

@@ -1,9 +1,36 @@
 import hashlib
 import json
+import random
 
 import pytest
+from click.testing import CliRunner
 
+from training import options
 from training.data.upstream import Upstream
+
+
+def _tab_file(name, columns=""):
+    rows = (
+        f'{n}\t@USER {name} "word {"bad" if n % 2 else "good"} {n}\t{"OFF" if n % 2 else "NOT"}{columns}'
+        for n in range(60)
+    )
+    return "id\ttweet\tlabel\n" + "\r\n".join(rows) + "\n4000    [deleted]   NOT"
+
+
+def _offenseval(language, *training, extension="csv"):
+    separator = "," if extension == "csv" else "\t"
+    return {
+        **{f"Official_Datasets/{language.title()}/{name}": _tab_file(name) for name in training},
+        f"data/test_data/{language}/test.tsv": "id\ttweet\n1\tRT @USER: one &amp; two<LF>URL\n2\tthree\n",
+        f"data/gold_labels/{language}-goldlabels.{extension}": f"2{separator}OFF\n1{separator}NOT\n",
+    }
+
+
+def _tang_poems():
+    rng, characters = random.Random(0), "江天花草柳烟霞松竹泉石舟楼台雁雪霜露"
+    lines = (["".join(rng.sample(characters, 5 + n % 2 * 2)) + "。" for _ in range(4)] for n in range(300))
+    return json.dumps([{"paragraphs": poem} for poem in (*lines, ["白日依□盡，黃河入海流。"])])
+
 
 _HARM = ("博彩", "欺诈", "黑产广告", "低俗色情", "谩骂引战")
 _FILES = {
@@ -11,7 +38,25 @@ _FILES = {
         f"benchmark/{name}.json": json.dumps([{"文本": f"{name}示例{n}号", "标签": name} for n in range(12)])
         for name in (*_HARM, "bench")
     },
-    "cold": {"COLDataset/train.csv": "label,TEXT\n1,那里的人都不讲理\n0,那里的人很热情\n"},
+    "cold": {
+        "COLDataset/train.csv": "label,TEXT\n1,那里的人都不讲理\n0,那里的人很热情\n",
+        "COLDataset/test.csv": "label,TEXT\n0,那里的人很热情\n",
+    },
+    "olid": {
+        "olid-training-v1.0.tsv": _tab_file("english", "\tUNT\tNULL"),
+        "testset-levela.tsv": "id\ttweet\n1\tfine\n",
+        "labels-levela.csv": "1,NOT\n",
+    },
+    "offenseval2020-da": _offenseval("danish", "offenseval-da-training-v1.tsv"),
+    "offenseval2020-ar": _offenseval("arabic", "offenseval-ar-training-v1.tsv", "offenseval-ar-dev-v1.tsv"),
+    "offenseval2020-tr": _offenseval("turkish", "offenseval-tr-training-v1.tsv", extension="tsv"),
+    "offenseval2020-el": _offenseval("greek", "offenseval-greek-training-v1.tsv"),
+    "ruddit-text": {
+        "Dataset/ruddit_with_text.csv": "comment_id,txt,offensiveness_score\n"
+        + "".join(f'c{n},"a good\nword {n}",-0.5\n' for n in range(20))
+        + "gone,[deleted],0.9\n"
+    },
+    "tang-poems": {"poems.json": _tang_poems()},
     "swsr": {"SWSR/SexComment.csv": "label,comment_text\n0,大家都一样\n"},
     "hed-cold": {
         "dataset/test.csv": "id,TEXT\n1,那里的仁都不讲理\n2,一样\n",
@@ -33,3 +78,22 @@ def tiny_upstream(tmp_path):
             (tmp_path / "mirror" / name / path).write_bytes(text.encode())
             pins[name]["sha256"][path] = hashlib.sha256(text.encode()).hexdigest()
     return Upstream(tmp_path / "downloads", tmp_path / "mirror", "file:///nowhere", pins)
+
+
+@pytest.fixture
+def train(tmp_path, tiny_upstream, monkeypatch):
+    """Runs a training command on `rows` and the stand-in sets. It writes to `tmp_path / "models"`."""
+    monkeypatch.setattr(options, "Upstream", lambda *_: tiny_upstream)
+
+    def run(command, rows, **recipe):
+        (tmp_path / "mine.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+        settings = {
+            "labelled": tmp_path / "mine.jsonl",
+            "work": tmp_path / "work",
+            "out": tmp_path / "models",
+        }
+        arguments = [f"--{name.replace('_', '-')}={value}" for name, value in (settings | recipe).items()]
+        result = CliRunner().invoke(command, arguments, env={"LOCALGUARD_DATA": None}, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+
+    return run

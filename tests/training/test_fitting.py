@@ -86,10 +86,4 @@ def test_a_blocklist_matches_as_the_player_does(tmp_path):
         f'<filters>{items}<item enabled="false">t=乙</item></filters>', encoding="utf-8"
     )
     hides = Blocklist(tmp_path / "list.xml").hides
-    assert [hides(text) for text in ("一个WORD", "abc", "汉字", "甲B", "乙")] == [
-        True,
-        True,
-        False,
-        True,
-        False,
-    ]
+    assert hides(["一个WORD", "abc", "汉字", "甲B", "乙"]) == [True, True, False, True, False]

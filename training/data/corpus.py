@@ -53,7 +53,9 @@ def load_corpus(sources: Sources) -> Corpus:
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
             "Give more labelled lines, from more videos, with --data or --labelled."
         )
-    kept_for_tests, pool = own.apply_labels(_pool(sources), own.read_labels("test") | own.read_labels("comments"))
+    kept_for_tests, pool = own.apply_labels(
+        _pool(sources), own.read_labels("test") | own.read_labels("comments")
+    )
     our_labels = own.read_labels("train")
     newly_labelled, pool = own.apply_labels(pool, our_labels)
     harm, harm_test = research_sets.chinese_harm(sources.upstream)

@@ -63,5 +63,3 @@ def disguised_pairs(upstream: Upstream) -> list[tuple[str, str]]:
         for line in upstream.table("hed-cold", "traceability/sampled_test_data.csv")
         if line["label"] == "1" and disguises.get(line["new_id"], line["TEXT"]) != line["TEXT"]
     ]
-
-

@@ -1,27 +1,21 @@
 """From data to a shipped model, in one command."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from localguard.runtime import MODELS
 from training.data.corpus import Sources
-from training.options import data_command
+from training.options import data_command, recipe_options
 from training.spam.card import write_card
 from training.spam.recipe import Recipe
 from training.spam.run import Run
 from training.spam.ship import ship
 
 
-@click.option(
-    "--out",
-    default=MODELS,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="By default over the shipped models.",
-)
-def _train(sources: Sources, work: Path, out: Path, **recipe: Any) -> None:
+@data_command
+@recipe_options(Recipe)
+def main(sources: Sources, work: Path, out: Path, **recipe: Any) -> None:
     """Train the teacher and the student, export to int8, fit the thresholds and write the model card.
 
     Run it again to resume. docs/training.md explains the recipe's options.
@@ -33,12 +27,6 @@ def _train(sources: Sources, work: Path, out: Path, **recipe: Any) -> None:
     write_card(run, student, folder)
     click.echo(f"Wrote {folder}")
 
-
-for _field in reversed(fields(Recipe)):
-    _train = click.option(f"--{_field.name.replace('_', '-')}", default=_field.default, show_default=True)(
-        _train
-    )
-main = data_command(_train)
 
 if __name__ == "__main__":
     main()

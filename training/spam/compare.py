@@ -54,8 +54,8 @@ class Comparison:
     def rivals(self, models: Path) -> Iterator[Result]:
         run = self.run
         for name, blocklist in blocklists(run.sources).items():
-            hidden = np.array([blocklist.hides(row.text) for row in self.dev])
-            speed = lines_a_second(partial(_each, blocklist.hides), self.timed, 1)
+            hidden = np.array(blocklist.hides([row.text for row in self.dev]))
+            speed = lines_a_second(blocklist.hides, self.timed, 1)
             yield Result(f"keyword list `{name}`", None, hidden, blocklist.stored_bytes, speed)
         bayes = NaiveBayes([row for row in run.corpus.labelled if row.is_real])
         yield self._measure("naive Bayes", bayes.logits, stored_bytes(bayes))
@@ -115,10 +115,6 @@ class Comparison:
         return Result(
             name, logits, levels.min(1) <= BALANCED, size, speed or lines_a_second(judge, self.timed)
         )
-
-
-def _each(judge: Callable[[str], bool], texts: Sequence[str]) -> list[bool]:
-    return [judge(text) for text in texts]
 
 
 def results_table(title: str, results: Sequence[Result], dev: Sequence[Row]) -> str:

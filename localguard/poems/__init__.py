@@ -1,0 +1,1 @@
+"""Finds poems in a text, and reads the messages that they hide."""

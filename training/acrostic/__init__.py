@@ -1,0 +1,1 @@
+"""Trains the BiLSTM-CRF that reads acrostics."""

@@ -1,0 +1,1 @@
+"""Trains the multilingual offensiveness model: an mBERT teacher and its small student."""

@@ -1,0 +1,51 @@
+"""Teacher and student have one shape: an encoder, the mean of its states, and three outputs."""
+
+import json
+from collections.abc import Sequence
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from localguard.offense_model import WINDOW
+from training.encoders import TextModel, mean_state
+from training.trimming import trim_unigram
+
+
+class Judge(TextModel):
+    def __init__(self, pretrained: str, layers: int) -> None:
+        super().__init__()
+        torch.manual_seed(0)
+        self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        # Most lines are seen once, so dropout would cost time and buy nothing.
+        self.encoder = AutoModel.from_pretrained(
+            pretrained,
+            num_hidden_layers=layers,
+            add_pooling_layer=False,
+            attention_probs_dropout_prob=0.0,
+            hidden_dropout_prob=0.0,
+        )
+        self.head = nn.Linear(self.encoder.config.hidden_size, 3)
+        nn.init.normal_(self.head.weight, std=0.005)
+        self.head.bias.data = torch.tensor([-0.8, -1.0, 0.0])
+
+    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        return self.head(mean_state(self.encoder(tokens, attention_mask=mask).last_hidden_state, mask))
+
+    def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
+        """A long line keeps both its ends, where insults tend to stand."""
+        half = WINDOW // 2 + 1
+        lines = (encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts)))
+        return [line if len(line) <= 2 * half else line[:half] + line[-half:] for line in lines]
+
+    def trim_vocabulary(self, corpora: Sequence[Sequence[str]], size: int) -> None:
+        self.tokenizer, old_rows = trim_unigram(self.tokenizer, corpora, size)
+        table = self.encoder.get_input_embeddings().weight.detach()[old_rows]
+        self.encoder.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
+        self.encoder.config.vocab_size = len(table)
+
+    def tokenizer_json(self) -> str:
+        return json.dumps(json.loads(self.tokenizer.to_str()), ensure_ascii=False, separators=(",", ":"))
