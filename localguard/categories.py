@@ -13,6 +13,7 @@ DEFAULT_LEVELS = {
     "ad": BALANCED,
     "junk": BALANCED,
     "spoiler": OFF,
+    "acrostic": BALANCED,
     "flood": BALANCED,
     "cover": OFF,
     "rule": BALANCED,

@@ -93,7 +93,7 @@ def test_viterbi_finds_the_best_of_all_messages(seed):
         return total
 
     messages = [
-        places for size in (0, *range(2, 7)) for places in itertools.combinations(range(length), size)
+        places for size in range(2, 7) for places in itertools.combinations(range(length), size)
     ]
     best = max(messages, key=score)
     assert viterbi(emissions, transitions) == (list(best), pytest.approx(score(best) - score(()), abs=1e-3))

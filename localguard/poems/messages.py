@@ -9,6 +9,8 @@ from localguard.text import Span
 
 # Fewer characters spell something rude by chance too often.
 _SHORTEST_UNTAGGED = 4
+# In log-odds. A whole even poem is likelier meant than a part of it, or than it and the words around it.
+_BONUS_AN_EVEN_LINE = 3
 
 
 class Message(NamedTuple):
@@ -22,9 +24,7 @@ def tagged_messages(texts: Sequence[Sequence[Poem]], tagger: Tagger) -> list[Mes
     tags = iter(tagger.tag([poem for poems in texts for poem in poems]))
     messages: list[Message | None] = []
     for poems in texts:
-        guesses = [
-            (log_odds, poem, places) for poem, (places, log_odds) in zip(poems, tags, strict=False) if places
-        ]
+        guesses = [_guess(poem, *tag) for poem, tag in zip(poems, tags, strict=False) if tag[1] > 0]
         messages.append(_message(*max(guesses)[1:]) if guesses else None)
     return messages
 
@@ -37,6 +37,15 @@ def fixed_messages(poems: Sequence[Poem]) -> list[Message]:
         for places in hiding_places(poem.widths).values()
         if len(places) >= _SHORTEST_UNTAGGED and len(poem.lines) > 2
     ]
+
+
+def _guess(poem: Poem, places: list[int], log_odds: float) -> tuple[float, Poem, list[int]]:
+    """In an even poem, the tags are rounded to the form that they fit best."""
+    forms = list(hiding_places(poem.widths).values())
+    if len(forms) == 1:
+        return log_odds, poem, places
+    nearest = max(forms, key=lambda form: len(set(form).intersection(places)))
+    return log_odds + _BONUS_AN_EVEN_LINE * len(poem.lines), poem, nearest
 
 
 def _message(poem: Poem, places: Sequence[int]) -> Message:

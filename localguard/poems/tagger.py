@@ -47,7 +47,7 @@ class Tagger:
         self._session = open_session(folder / "model.onnx")
 
     def tag(self, poems: Sequence[Poem]) -> list[tuple[list[int], float]]:
-        """For each poem, its message's places, which may be none, and the log-odds of that against none."""
+        """For each poem, its likeliest message's places, and the log-odds of that against no message."""
         found = []
         # One at a time: int8 scales come from the whole batch.
         for poem in encode(poems, self._phrasing):

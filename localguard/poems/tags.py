@@ -26,7 +26,7 @@ def allowed_steps() -> NDArray[np.bool_]:
 
 
 def viterbi(emissions: NDArray[np.float32], transitions: NDArray[np.float32]) -> tuple[list[int], float]:
-    """The places of the best path's message, and how far that path outscores one of O alone."""
+    """The places of the best message, and how far its path outscores one of O alone. That can be negative."""
     by_state = emissions[:, TAG_OF_STATE]
     best, origins = transitions[0] + by_state[0], []
     for emission in by_state[1:]:
@@ -34,8 +34,7 @@ def viterbi(emissions: NDArray[np.float32], transitions: NDArray[np.float32]) ->
         origins.append(steps.argmax(0))
         best = steps.max(0) + emission
     # One character is no message.
-    best[1:3] = FORBIDDEN
-    path = [int(best.argmax())]
+    path = [3 + int(best[3:].argmax())]
     for origin in reversed(origins):
         path.append(origin[path[-1]])
-    return [place for place, state in enumerate(reversed(path)) if state % 2], float(best.max() - best[0])
+    return [place for place, state in enumerate(reversed(path)) if state % 2], float(best[path[0]] - best[0])

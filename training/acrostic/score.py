@@ -17,7 +17,7 @@ from localguard.pipeline import Pipeline
 from localguard.poems.messages import Message, fixed_messages, tagged_messages
 from localguard.poems.shapes import Poem, find_poems
 from localguard.poems.tagger import Tagger
-from localguard.text import fold_characters, normalise
+from localguard.text import normalise
 from localguard.verdict import Finding, Settings
 from training.acrostic.making import Maker
 from training.acrostic.material import Part, Sample, development_poems
@@ -40,7 +40,7 @@ class _WithoutCrf(Tagger):
         self, emissions: NDArray[np.float32], transitions: NDArray[np.float32]
     ) -> tuple[list[int], float]:
         places = np.flatnonzero(emissions.argmax(1)).tolist()
-        return places if len(places) > 1 else [], float((emissions.max(1) - emissions[:, 0]).sum())
+        return places, float((emissions.max(1) - emissions[:, 0]).sum()) * (len(places) > 1)
 
 
 def _poems(texts: Texts) -> list[list[Poem]]:
@@ -50,7 +50,7 @@ def _poems(texts: Texts) -> list[list[Poem]]:
 def exact_f1(samples: Sequence[Sample], read: Sequence[Message | None]) -> float:
     """A message counts only if every character is right."""
     right = sum(
-        message is not None and message.words == fold_characters(sample.message)
+        message is not None and message.words == sample.message
         for sample, message in zip(samples, read, strict=True)
     )
     return 2 * right / max(1, sum(bool(sample.places) for sample in samples) + sum(map(bool, read)))
