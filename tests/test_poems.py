@@ -52,13 +52,27 @@ def test_uneven_lines_have_only_heads():
     assert fixed_readings(poem) == {"head": "生日快乐"}
 
 
+def test_letters_inside_a_line_do_not_split_it():
+    (poem,) = find_poems("生在2000年，日更的up主，快回来吧，乐坏大家", "comment")
+    assert fixed_readings(poem) == {"head": "生日快乐"}
+
+
 def test_a_long_text_is_read_in_windows_that_leave_no_line_out():
     lines = [chr(0x4E00 + number) * (2 + number % 3) for number in range(40)]
     assert {line for poem in lines_of("，".join(lines)) for line in poem} == set(map(fold_characters, lines))
 
 
 @pytest.mark.parametrize(
-    "text", ["哈哈哈哈哈哈哈哈哈哈哈哈", "这个真好看，下一集什么时候出", "好，很好，非常好", "a,b,c,d,e,f,g"]
+    "text",
+    [
+        "哈哈哈哈哈哈哈哈哈哈哈哈",
+        "这个真好看，下一集什么时候出",
+        "好，很好，非常好",
+        "a,b,c,d,e,f,g",
+        "前方高能 " * 6,
+        "好 看 到 爆 炸 了 啊",
+        "今日は天気が良いので公園を散歩した",
+    ],
 )
 def test_ordinary_lines_hold_no_poem(text):
     assert lines_of(text, "danmaku") == []
@@ -81,6 +95,7 @@ def test_every_character_of_a_poem_leads_back_to_the_text(pieces):
 def test_viterbi_finds_the_best_of_all_messages(seed):
     rng, length = np.random.default_rng(seed), 6
     emissions = rng.normal(size=(length, TAGS)).astype(np.float32)
+    emissions[rng.choice(length, seed % 4, replace=False), 1:] += FORBIDDEN
     transitions = np.where(allowed_steps(), rng.normal(size=(STATES, STATES)), FORBIDDEN).astype(np.float32)
 
     def score(places):
@@ -92,8 +107,9 @@ def test_viterbi_finds_the_best_of_all_messages(seed):
             state = following
         return total
 
-    messages = [
-        places for size in range(2, 7) for places in itertools.combinations(range(length), size)
-    ]
+    messages = [places for size in range(2, 7) for places in itertools.combinations(range(length), size)]
     best = max(messages, key=score)
-    assert viterbi(emissions, transitions) == (list(best), pytest.approx(score(best) - score(()), abs=1e-3))
+    assert viterbi(emissions, transitions.tolist()) == (
+        list(best),
+        pytest.approx(score(best) - score(()), abs=1e-3),
+    )

@@ -12,17 +12,21 @@ FORMS = ("head", "tail", "middle", "diagonal", "corner")
 WIDTHS = (5, 7)
 MOST_EVEN_LINES = 8
 FEWEST_UNEVEN_LINES, MOST_UNEVEN_LINES = 4, 12
-LONGEST_LINE = 24
+# Only its head can hide anything, and the tagger does no better for seeing more.
+_READ_OF_UNEVEN_LINE = 6
 
 _HAN = "\u3400-\u9fff"
-# An emote and a title are matched so that they are not taken for lines.
-_LINE = re.compile(rf"\[[^\[\]\s]{{1,20}}\]|《[^》]{{1,20}}》|([{_HAN}]+)")
+# An emote and a title are matched so that they are not taken for lines. Letters and digits end no line.
+_LINE = re.compile(rf"\[[^\[\]\s]{{1,20}}\]|《[^》]{{1,20}}》|([{_HAN}]+)(?:[A-Za-z0-9]+[{_HAN}]+)*")
 # Two lines of one width, or four of any. This is all that most texts cost.
 _GATE = re.compile(
     rf"(?<![{_HAN}])[{_HAN}]{{2}}(?:[{_HAN}]{{3}}(?:[{_HAN}]{{2}})?[^{_HAN}]++[{_HAN}]{{5}}"
     rf"|(?:[{_HAN}]*+[^{_HAN}]++[{_HAN}]){{3}})"
 )
 _INTRODUCTION = re.compile(r"[^：:]{1,40}[：:](?=[^：:]*\Z)")
+# Kana would cut Japanese into lines of kanji. A few may be an emoticon.
+_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
+_MOST_KANA = 3
 _SHORTEST_TEXT = 11
 _WINDOW_STEP = 6
 
@@ -54,24 +58,36 @@ def find_poems(text: str, kind: str) -> list[Poem]:
     if len(text) < _SHORTEST_TEXT or not _GATE.search(text, 0, MAX_JUDGED_CHARACTERS):
         return []
     start, end = own_words(text, kind)
+    if len(_KANA.findall(text, start, end)) > _MOST_KANA:
+        return []
     introduction = _INTRODUCTION.match(text, start, end)
     return (introduction and _poems_in(text, introduction.end(), end)) or _poems_in(text, start, end)
 
 
 def _poems_in(text: str, start: int, end: int) -> list[Poem]:
     runs = [(match[1], match.start()) for match in _LINE.finditer(text, start, end) if match[1]]
-    poems = (
-        Poem(
-            tuple(fold_characters(line[:LONGEST_LINE]) for line, _ in part), tuple(start for _, start in part)
-        )
-        for part in (*_even_parts(runs), *_uneven_parts(runs))
-    )
-    return list(dict.fromkeys(poems))
+    even = list(_even_parts(runs))
+    parts = [(part, max(WIDTHS)) for part in even]
+    parts += [(part, _READ_OF_UNEVEN_LINE) for part in _uneven_parts(runs) if part not in even]
+    return [
+        Poem(tuple(fold_characters(line[:most]) for line, _ in part), tuple(start for _, start in part))
+        for part, most in parts
+        if _is_verse([line for line, _ in part])
+    ]
+
+
+def _is_verse(lines: list[str]) -> bool:
+    """A chant repeats its lines, and stray characters are no lines."""
+    real = len({line for line in lines if len(line) > 1})
+    return real >= min(len(lines), FEWEST_UNEVEN_LINES) and 4 * real >= 3 * len(lines)
 
 
 def _even_parts(runs: list[tuple[str, int]]) -> Iterator[list[tuple[str, int]]]:
     for width, group in groupby(runs, lambda run: len(run[0])):
         block = list(group)
+        # Amid more prose, two clauses of one length are chance.
+        if len(block) == 2 and len(runs) > 4:
+            continue
         guesses = (block, block[1:], block[:-1]) if len(block) % 2 else (block,)
         yield from (part for part in guesses if width in WIDTHS and 2 <= len(part) <= MOST_EVEN_LINES)
 

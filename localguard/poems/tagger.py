@@ -45,18 +45,21 @@ class Tagger:
     def __init__(self, folder: Path) -> None:
         self._phrasing = Phrasing.load(folder / "phrasing.npz")
         self._session = open_session(folder / "model.onnx")
+        # The transitions are the same for any poem.
+        (blank,) = encode([Poem(("一", "一"))], self._phrasing)
+        self._steps = self._session.run(None, _inputs(blank))[1].tolist()
 
     def tag(self, poems: Sequence[Poem]) -> list[tuple[list[int], float]]:
         """For each poem, its likeliest message's places, and the log-odds of that against no message."""
         found = []
         # One at a time: int8 scales come from the whole batch.
         for poem in encode(poems, self._phrasing):
-            inputs = {"characters": poem.characters[None], "readings": poem.readings[None]}
-            emissions, transitions = self._session.run(None, inputs)
-            found.append(self.decode(emissions[0], transitions))
+            found.append(self.decode(self._session.run(["emissions"], _inputs(poem))[0][0]))
         return found
 
-    def decode(
-        self, emissions: NDArray[np.float32], transitions: NDArray[np.float32]
-    ) -> tuple[list[int], float]:
-        return viterbi(emissions, transitions)
+    def decode(self, emissions: NDArray[np.float32]) -> tuple[list[int], float]:
+        return viterbi(emissions, self._steps)
+
+
+def _inputs(poem: Encoded) -> dict[str, np.ndarray]:
+    return {"characters": poem.characters[None], "readings": poem.readings[None]}

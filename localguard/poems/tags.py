@@ -4,6 +4,8 @@ O is split into one state for each number of message characters already passed. 
 number, and the CRF could not keep the message in order.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,16 +27,33 @@ def allowed_steps() -> NDArray[np.bool_]:
     return allowed
 
 
-def viterbi(emissions: NDArray[np.float32], transitions: NDArray[np.float32]) -> tuple[list[int], float]:
-    """The places of the best message, and how far its path outscores one of O alone. That can be negative."""
-    by_state = emissions[:, TAG_OF_STATE]
-    best, origins = transitions[0] + by_state[0], []
-    for emission in by_state[1:]:
-        steps = best[:, None] + transitions
-        origins.append(steps.argmax(0))
-        best = steps.max(0) + emission
+def viterbi(emissions: NDArray[np.float32], steps: Sequence[Sequence[float]]) -> tuple[list[int], float]:
+    """The places of the best message, and how far its path outscores one of O alone, which can be negative.
+
+    Most places are read by no form and can only be O. Each run of them is crossed in one move.
+    """
+    gains = emissions - emissions[:, :1]
+    readable = np.flatnonzero(gains[:, 1] > FORBIDDEN / 2).tolist()
+    # By state: the best score, and the places that its path has tagged.
+    paths: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
+    passed = 0
+    for place, gain in zip([*readable, len(gains)], [*gains[readable].tolist(), []], strict=True):
+        following: dict[int, tuple[float, tuple[int, ...]]] = {}
+        for state, (score, tagged) in paths.items():
+            outside = state + state % 2
+            if place > passed:
+                score += steps[state][outside] + (place - passed - 1) * steps[outside][outside]
+                state = outside
+            moves = {outside: (score + (steps[state][outside] if gain else 0), tagged)}
+            if gain and outside + 1 < STATES:
+                moves[outside + 1] = (
+                    score + steps[state][outside + 1] + gain[len(tagged) + 1],
+                    (*tagged, place),
+                )
+            for target, path in moves.items():
+                if target not in following or path > following[target]:
+                    following[target] = path
+        paths, passed = following, place + 1
     # One character is no message.
-    path = [3 + int(best[3:].argmax())]
-    for origin in reversed(origins):
-        path.append(origin[path[-1]])
-    return [place for place, state in enumerate(reversed(path)) if state % 2], float(best[path[0]] - best[0])
+    score, tagged = max(path for path in paths.values() if len(path[1]) > 1)
+    return list(tagged), score - paths[0][0]

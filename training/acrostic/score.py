@@ -36,9 +36,7 @@ Texts = Sequence[str]
 
 
 class _WithoutCrf(Tagger):
-    def decode(
-        self, emissions: NDArray[np.float32], transitions: NDArray[np.float32]
-    ) -> tuple[list[int], float]:
+    def decode(self, emissions: NDArray[np.float32]) -> tuple[list[int], float]:
         places = np.flatnonzero(emissions.argmax(1)).tolist()
         return places, float((emissions.max(1) - emissions[:, 0]).sum()) * (len(places) > 1)
 
