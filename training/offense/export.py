@@ -30,8 +30,6 @@ def export_student(student: Judge, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # DistilBERT's inputs are BERT's without the sentence numbers.
     shape = DistilBertOnnxConfig(student.encoder.config, task="text-classification")
-    # Its graph is the leaner one.
-    student.encoder.set_attn_implementation("eager")
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         scratch = Path(name)

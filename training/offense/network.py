@@ -25,6 +25,8 @@ class Judge(TextModel):
             pretrained,
             num_hidden_layers=layers,
             add_pooling_layer=False,
+            # It exports to the leaner graph.
+            attn_implementation="eager",
             attention_probs_dropout_prob=0.0,
             hidden_dropout_prob=0.0,
         )

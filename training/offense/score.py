@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import click
 import numpy as np
 from sklearn.metrics import f1_score
 from transformers import AutoModel, AutoTokenizer
@@ -115,12 +116,22 @@ def _cost(danmaku: Sequence[Row], models: Path) -> str:
 
 @data_command
 @report_options
-def main(sources: Sources, work: Path, models: Path, to_docs: bool) -> None:
+@click.option(
+    "--small",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="For the comments: a folder of models whose small one never trained on those set aside.",
+)
+def main(sources: Sources, work: Path, models: Path, to_docs: bool, small: Path | None) -> None:
     """Score the distilled mBERT, alone and together with the small model."""
     danmaku = [row for row in development_set(sources) if row.kind == "danmaku" and row.sample == "random"]
-    with tempfile.TemporaryDirectory() as alone:
-        shutil.copytree(models / "spam", Path(alone, "spam"))
-        products = {"the small model alone": Product(Path(alone)), "with mBERT": Product(models)}
+    products = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for title, model in (
+            ("the small model alone", (small or models) / "spam"),
+            ("with mBERT", models / "offense"),
+        ):
+            shutil.copytree(model, Path(scratch, model.name))
+            products[title] = Product(Path(scratch))
     parts = (
         _benchmarks_table(sources, models / "offense"),
         _product_table(sources, products),
