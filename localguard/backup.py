@@ -1,4 +1,4 @@
-"""One file for everything that the viewer has chosen: settings, rules and corrections. Never tokens."""
+"""One file for everything that the viewer has chosen: settings, names, rules, corrections. Never tokens."""
 
 import json
 from pathlib import Path
@@ -10,15 +10,16 @@ from localguard.errors import BadInputError
 from localguard.files import write_atomically
 from localguard.formats.documents import document_json, document_text
 from localguard.item import describe
-from localguard.limits import check_rule_count
+from localguard.limits import NAMES, check_rule_count
 from localguard.rules.book import read_rules, replace_rules
 from localguard.rules.drafts import parse_draft
 from localguard.rules.rule import Rule, Skipped
-from localguard.settings import SettingsChange
-from localguard.store import Store, read_settings, write_settings
+from localguard.settings import ProtectedName, SettingsChange, name_key, tidy_name
+from localguard.store import Store, read_settings, replace_names, write_settings
 from localguard.verdict import Settings
 
-_VERSION = 1
+# Version 1 has no names.
+_VERSION = 2
 _SECTIONS = {"localguard_backup", "settings", "rules"}
 
 
@@ -39,8 +40,8 @@ def backup_text(backup: dict[str, Any]) -> str:
 
 
 def restore_backup(store: Store, data: bytes) -> Restored:
-    """Replaces all settings and rules, or nothing."""
-    settings, rules = _read(data)
+    """Replaces all settings, names and rules, or nothing."""
+    settings, names, rules = _read(data)
     previous = store.path.with_name("before-restore.json")
     with store.transaction() as database:
         database.execute("BEGIN IMMEDIATE")
@@ -49,6 +50,7 @@ def restore_backup(store: Store, data: bytes) -> Restored:
         database.execute("DELETE FROM overrides")
         write_settings(database, SettingsChange(enabled=Settings.enabled, comments=Settings.comments))
         write_settings(database, settings)
+        replace_names(database, names)
         replace_rules(database, rules)
         # Restoring one file twice must not overwrite the only copy of what was there at first.
         if replaced == _backup(read_settings(database)[0], read_rules(database)):
@@ -59,10 +61,11 @@ def restore_backup(store: Store, data: bytes) -> Restored:
 
 def _backup(settings: Settings, rules: list[Rule]) -> dict[str, Any]:
     drafts = [{name: value for name, value in rule.as_json().items() if name != "id"} for rule in rules]
-    return {"localguard_backup": _VERSION, "settings": settings.as_json(), "rules": drafts}
+    names = [entry.model_dump(mode="json") for entry in settings.names]
+    return {"localguard_backup": _VERSION, "settings": settings.as_json(), "names": names, "rules": drafts}
 
 
-def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
+def _read(data: bytes) -> tuple[SettingsChange, list[ProtectedName], list[Rule]]:
     text = document_text(data)
     backup = document_json(text) if text.startswith("{") else {}
     version = backup.get("localguard_backup")
@@ -72,8 +75,8 @@ def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
         )
     if version > _VERSION:
         raise BadInputError("This backup was made by a newer LocalGuard. Update this one.", "newer_backup")
-    if backup.keys() != _SECTIONS or not isinstance(backup["rules"], list):
-        raise _damaged('it must hold "settings" and a list of "rules", and nothing else')
+    if backup.keys() - {"names"} != _SECTIONS or not isinstance(backup["rules"], list):
+        raise _damaged('it must hold "settings" and a list of "rules", and besides them only "names"')
     try:
         settings = SettingsChange.model_validate(backup["settings"])
     except ValidationError as error:
@@ -85,7 +88,23 @@ def _read(data: bytes) -> tuple[SettingsChange, list[Rule]]:
         if isinstance(draft, Skipped):
             raise _damaged(f"rule {number}: {draft.reason}")
         rules.append(draft)
-    return settings, rules
+    return settings, _read_names(backup.get("names", [])), rules
+
+
+def _read_names(entries: Any) -> list[ProtectedName]:
+    if not isinstance(entries, list) or len(entries) > NAMES:
+        raise _damaged(f'"names" must be a list of at most {NAMES} names')
+    names: dict[str, ProtectedName] = {}
+    for number, fields in enumerate(entries, 1):
+        try:
+            entry = ProtectedName.model_validate(fields)
+            first = names.get(name_key(entry.name), entry)
+            names[name_key(entry.name)] = tidy_name(first.name, first.aliases + entry.aliases)
+        except ValidationError as error:
+            raise _damaged(f"name {number}: {describe(error)}") from None
+        except BadInputError as error:
+            raise _damaged(f"name {number}: {str(error).rstrip('.')}") from None
+    return list(names.values())
 
 
 def _damaged(fault: str) -> BadInputError:

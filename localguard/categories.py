@@ -14,6 +14,7 @@ DEFAULT_LEVELS = {
     "junk": BALANCED,
     "spoiler": OFF,
     "acrostic": BALANCED,
+    "negativity": BALANCED,
     "flood": BALANCED,
     "cover": OFF,
     "rule": BALANCED,

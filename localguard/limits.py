@@ -8,6 +8,9 @@ FILE_BYTES = 2**30
 RULES = 20_000
 REGEXES = 2_000
 PATTERN_CHARACTERS = 10_000
+NAMES = 200
+ALIASES = 20
+NAME_CHARACTERS = 50
 
 REQUEST_TOO_LARGE = "A request holds at most 32 MB. Send it in parts."
 
@@ -23,3 +26,8 @@ def check_rule_count(rules: int, regexes: int) -> None:
             raise LimitError(
                 f"The limit is {limit:,} {what}, and this would make {count:,}. Nothing was changed."
             )
+
+
+def check_name_count(count: int) -> None:
+    if count > NAMES:
+        raise LimitError(f"At most {NAMES} names can be protected. Remove one first.", "too_many_names")

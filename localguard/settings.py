@@ -1,13 +1,21 @@
-"""A change of settings, as a request or a backup states it."""
+"""Settings and protected names, as a request or a backup states them."""
 
+import re
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
 from localguard.categories import DEFAULT_LEVELS, OFF, STRICT
+from localguard.errors import BadInputError, LimitError
 from localguard.item import Name
+from localguard.limits import ALIASES, NAME_CHARACTERS
+from localguard.text import normalise
 
 Comments = Literal["fold", "remove"]
+
+# Control characters, and halves of surrogate pairs, which SQLite cannot store.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def _of_known_categories(levels: dict[str, int]) -> dict[str, int]:
@@ -32,6 +40,25 @@ class Override(BaseModel):
     levels: _Levels
 
 
+class ProtectedName(BaseModel):
+    """Somebody or something that the viewer does not want to see sniped at."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+class NameChange(BaseModel):
+    """States only what differs, so that it cannot undo what another page did meanwhile."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: StrictStr | None = None
+    add_aliases: tuple[StrictStr, ...] = ()
+    remove_aliases: tuple[StrictStr, ...] = ()
+
+
 class SettingsChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -40,3 +67,29 @@ class SettingsChange(BaseModel):
     comments: Comments | None = None
     # Each replaces the entry of its scope and id. One without levels removes it.
     overrides: list[Override] = []
+
+
+def name_key(spelling: str) -> str:
+    """The same for spellings that match the same lines, and empty for one that matches none."""
+    return normalise(spelling).strip()
+
+
+def tidy_name(name: str, aliases: Iterable[str]) -> ProtectedName:
+    """As it is stored: trimmed, without blank or repeated aliases, and within the limits."""
+    name = _tidy_spelling(name)
+    if not name_key(name):
+        raise BadInputError("A name needs at least one visible character.", "blank_name")
+    spellings = {name_key(name): name}
+    for alias in map(_tidy_spelling, aliases):
+        if key := name_key(alias):
+            spellings.setdefault(key, alias)
+        if len(spellings) > 1 + ALIASES:
+            raise LimitError(f"A name has at most {ALIASES} aliases.", "too_many_aliases")
+    return ProtectedName(name=name, aliases=tuple(spellings.values())[1:])
+
+
+def _tidy_spelling(spelling: str) -> str:
+    tidy = " ".join(_UNPRINTABLE.sub(" ", spelling).split())
+    if len(tidy) > NAME_CHARACTERS:
+        raise LimitError(f"A name or alias has at most {NAME_CHARACTERS} characters.", "name_too_long")
+    return tidy

@@ -3,15 +3,17 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
 from localguard.categories import DEFAULT_LEVELS
 from localguard.errors import StoreError
-from localguard.settings import Override, SettingsChange
+from localguard.limits import check_name_count
+from localguard.settings import NameChange, Override, ProtectedName, SettingsChange, name_key, tidy_name
 from localguard.verdict import Settings
 
 # Step n takes a file from schema version n to n + 1. A released step is never edited.
@@ -38,7 +40,15 @@ _MIGRATIONS = (
             note TEXT NOT NULL, problem TEXT, created REAL NOT NULL)""",
         "CREATE INDEX stopped_rules ON rules (problem) WHERE problem IS NOT NULL",
     ),
+    ("CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, aliases TEXT NOT NULL)",),
 )
+
+
+class SavedName(NamedTuple):
+    id: int
+    entry: ProtectedName
+    # The entries that it took the place of, by id: its own earlier state, and one that it was merged with.
+    previous: dict[int, ProtectedName]
 
 
 def data_folder() -> Path:
@@ -77,6 +87,50 @@ class Store:
         with self.transaction() as database:
             write_settings(database, change)
 
+    def names(self) -> tuple[dict[int, ProtectedName], int]:
+        """By id, with the revision that they belong to."""
+        with self.transaction() as database:
+            database.execute("BEGIN")
+            return _read_names(database), database.execute("SELECT revision FROM state").fetchone()[0]
+
+    def add_name(self, draft: ProtectedName) -> SavedName:
+        """A name that is already there gains the draft's aliases."""
+        draft = tidy_name(draft.name, draft.aliases)
+        with self.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            names = _read_names(database)
+            twins = _twins(names, draft.name)
+            if not twins:
+                check_name_count(len(names) + 1)
+                return SavedName(_write_name(database, None, draft), draft, {})
+            name_id, twin = next(iter(twins.items()))
+            merged = tidy_name(twin.name, twin.aliases + draft.aliases)
+            return SavedName(_write_name(database, name_id, merged), merged, {name_id: twin})
+
+    def change_name(self, name_id: int, change: NameChange) -> SavedName | None:
+        """Renamed to another entry's name, it takes that one in. None if the id is unknown."""
+        with self.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            others = _read_names(database)
+            if (before := others.pop(name_id, None)) is None:
+                return None
+            name = before.name if change.name is None else change.name
+            twins = _twins(others, name)
+            unwanted = set(map(name_key, change.remove_aliases))
+            kept = [alias for alias in before.aliases if name_key(alias) not in unwanted]
+            inherited = [alias for twin in twins.values() for alias in twin.aliases]
+            after = tidy_name(name, [*kept, *change.add_aliases, *inherited])
+            database.executemany("DELETE FROM names WHERE id = ?", [(twin_id,) for twin_id in twins])
+            return SavedName(_write_name(database, name_id, after), after, {name_id: before, **twins})
+
+    def remove_name(self, name_id: int) -> ProtectedName | None:
+        with self.transaction() as database:
+            database.execute("BEGIN IMMEDIATE")
+            if removed := _read_names(database).get(name_id):
+                database.execute("DELETE FROM names WHERE id = ?", (name_id,))
+                database.execute("UPDATE state SET revision = revision + 1")
+            return removed
+
     def note_judge(self, fingerprint: str) -> None:
         """Moves the revision on when the code or the models are not those of the last run."""
         with self.transaction() as database:
@@ -108,7 +162,8 @@ def read_settings(database: sqlite3.Connection) -> tuple[Settings, int]:
         Override.model_construct(scope=scope, id=page, name=name, levels=json.loads(own))
         for scope, page, name, own in rows
     )
-    return Settings(bool(enabled), levels, comments, overrides), revision
+    names = tuple(_read_names(database).values())
+    return Settings(bool(enabled), levels, comments, overrides, names), revision
 
 
 def write_settings(database: sqlite3.Connection, change: SettingsChange) -> None:
@@ -124,6 +179,32 @@ def write_settings(database: sqlite3.Connection, change: SettingsChange) -> None
         "revision = revision + 1",
         (change.enabled, change.comments),
     )
+
+
+def replace_names(database: sqlite3.Connection, names: Iterable[ProtectedName]) -> None:
+    database.execute("DELETE FROM names")
+    database.execute("UPDATE state SET revision = revision + 1")
+    for entry in names:
+        _write_name(database, None, entry)
+
+
+def _read_names(database: sqlite3.Connection) -> dict[int, ProtectedName]:
+    return {
+        name_id: ProtectedName(name=name, aliases=json.loads(aliases))
+        for name_id, name, aliases in database.execute("SELECT id, name, aliases FROM names ORDER BY id")
+    }
+
+
+def _write_name(database: sqlite3.Connection, name_id: int | None, entry: ProtectedName) -> int:
+    database.execute("UPDATE state SET revision = revision + 1")
+    row = (name_id, entry.name, json.dumps(entry.aliases, ensure_ascii=False))
+    database.execute("INSERT OR REPLACE INTO names VALUES (?, ?, ?)", row)
+    return database.execute("SELECT last_insert_rowid()").fetchone()[0]
+
+
+def _twins(names: dict[int, ProtectedName], name: str) -> dict[int, ProtectedName]:
+    key = name_key(name)
+    return {name_id: entry for name_id, entry in names.items() if name_key(entry.name) == key}
 
 
 def _version(database: sqlite3.Connection) -> int:

@@ -53,7 +53,7 @@ def _answer(error: Exception) -> Response:
         case Refusal():
             status, code, message = error.status, error.code, str(error)
         case LimitError():
-            status, code, message = 413, "too_large", str(error)
+            status, code, message = 413, "too_large" if error.code == "bad_input" else error.code, str(error)
         case RequestEntityTooLarge():
             status, code, message = 413, "too_large", REQUEST_TOO_LARGE
         case BadInputError():

@@ -6,6 +6,7 @@ from flask import Blueprint, request
 
 from localguard.backup import make_backup, restore_backup
 from localguard.rules.book import RuleBook
+from localguard.server.names import name_routes
 from localguard.server.replies import read_body
 from localguard.settings import SettingsChange
 from localguard.store import Store
@@ -13,11 +14,14 @@ from localguard.store import Store
 
 def settings_routes(store: Store, book: RuleBook) -> Blueprint:
     routes = Blueprint("settings", __name__, url_prefix="/v1")
+    routes.register_blueprint(name_routes(store))
 
     @routes.get("/settings")
     def show() -> dict[str, Any]:
         settings, revision = store.settings()
-        return {**settings.as_json(), "stopped_rules": book.stopped_count(), "revision": revision}
+        # The extension hands this answer to every tab, so it must never hold the names themselves.
+        counts = {"name_count": len(settings.names), "stopped_rules": book.stopped_count()}
+        return {**settings.as_json(), **counts, "revision": revision}
 
     @routes.patch("/settings")
     def change() -> dict[str, Any]:

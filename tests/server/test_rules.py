@@ -255,7 +255,7 @@ def test_a_backup_restores_everything_and_keeps_what_it_replaced(client, home):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        ({"localguard_backup": 2}, "newer"),
+        ({"localguard_backup": 99}, "newer"),
         ({"localguard_backup": None}, "not a LocalGuard backup"),
         ({"rules": [word("a"), regex("(")]}, "rule 2"),
         ({"rules": [regex(f"a{number}") for number in range(2001)]}, "2,000"),
@@ -264,7 +264,7 @@ def test_a_backup_restores_everything_and_keeps_what_it_replaced(client, home):
             {"settings": {"overrides": [{"scope": "series", "id": "\ud83d", "levels": {"ad": 1}}]}},
             "overrides",
         ),
-        ({"names": []}, "nothing else"),
+        ({"tokens": []}, "besides them only"),
     ],
     ids=range(7),
 )

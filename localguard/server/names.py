@@ -1,0 +1,52 @@
+"""The routes for the names that the viewer protects."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint
+
+from localguard.server.replies import Refusal, read_body
+from localguard.settings import NameChange, ProtectedName
+from localguard.store import SavedName, Store
+
+
+def name_routes(store: Store) -> Blueprint:
+    routes = Blueprint("names", __name__, url_prefix="/names")
+
+    def answer(saved: SavedName) -> dict[str, Any]:
+        return {"saved": _entry(saved.id, saved.entry), "previous": _entries(saved.previous), **show()}
+
+    @routes.get("")
+    def show() -> dict[str, Any]:
+        names, revision = store.names()
+        return {"names": _entries(names), "revision": revision}
+
+    @routes.post("")
+    def add() -> dict[str, Any]:
+        return answer(store.add_name(read_body(ProtectedName)))
+
+    @routes.patch("/<int:name_id>")
+    def change(name_id: int) -> dict[str, Any]:
+        if (saved := store.change_name(name_id, read_body(NameChange))) is None:
+            raise _unknown()
+        return answer(saved)
+
+    @routes.delete("/<int:name_id>")
+    def remove(name_id: int) -> dict[str, Any]:
+        if (removed := store.remove_name(name_id)) is None:
+            raise _unknown()
+        return {"removed": _entry(name_id, removed), **show()}
+
+    return routes
+
+
+def _unknown() -> Refusal:
+    return Refusal(404, "no_such_name", "No name has this id. It may have been removed.")
+
+
+def _entry(name_id: int, entry: ProtectedName) -> dict[str, Any]:
+    return {"id": name_id, **entry.model_dump()}
+
+
+def _entries(names: Mapping[int, ProtectedName]) -> list[dict[str, Any]]:
+    return [_entry(name_id, entry) for name_id, entry in names.items()]
