@@ -57,7 +57,11 @@ const folds = new (class extends Emitter {
   }
 
   /** @type {(a: FoldView, b: FoldView) => boolean} */
-  #looksAlike = (a, b) => a.line === b.line && a.label === b.label && a.reason.category === b.reason.category;
+  #looksAlike = (a, b) =>
+    a.line === b.line &&
+    a.label === b.label &&
+    a.reason.category === b.reason.category &&
+    JSON.stringify(a.reason.opinion) === JSON.stringify(b.reason.opinion);
 
   /** @param {FoldView} view */
   #draw(view) {
@@ -88,7 +92,7 @@ const folds = new (class extends Emitter {
     };
     const toggle = widgets.button("toggle", flip, make("span", "shield"), label, action);
     const fine = widgets.button("action", (button) => corrections.allow(line, button), say("page_fine"));
-    const explanation = this.#hiddenMessage(line);
+    const explanation = [...this.#hiddenMessage(line), ...this.#opinion(view)];
 
     const update = () => {
       const isOpen = this.#opened.has(line);
@@ -114,5 +118,18 @@ const folds = new (class extends Emitter {
         : character,
     );
     return [make("p", "", say("page_message", finding.message)), make("p", "", ...marked)];
+  }
+
+  /**
+   * Quotes the line itself, and only once the viewer has opened it: the page must not learn a name.
+   * @param {FoldView} view
+   */
+  #opinion({ line, reason }) {
+    if (!reason.opinion) return [];
+    const { make, say } = widgets;
+    const { holder, target, expression } = reason.opinion;
+    const words = (/** @type {Span} */ span) => [...line.text].slice(...span).join("");
+    const said = say(target ? "opinion" : "opinion_noTarget", words(expression), target ? words(target) : "");
+    return [make("p", "", holder ? say("opinion_heldBy", said, words(holder)) : said)];
   }
 })();

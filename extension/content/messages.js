@@ -11,16 +11,21 @@
  * @property {Record<string, number>} levels
  * @property {"fold" | "remove"} [comments]
  * @property {Override[]} [overrides]
+ * @property {number} [name_count] The protected names themselves never come to a tab.
  * @property {number} revision
+ *
+ * @typedef {[start: number, end: number]} Span In code points.
+ * @typedef {{holder: Span | null, target: Span | null, expression: Span, polarity: string}} Opinion
  *
  * @typedef {object} Finding
  * @property {string} category
  * @property {number} level The lowest level at which it applies.
  * @property {string} source
- * @property {[start: number, end: number][]} spans In code points.
+ * @property {Span[]} spans
  * @property {number | string} [rule]
  * @property {string} [rule_type]
  * @property {string} [message] The hidden words of an acrostic.
+ * @property {Opinion} [opinion] What was said against a protected name.
  *
  * @typedef {object} Item
  * @property {string} text

@@ -43,7 +43,8 @@ function row(entry) {
 }
 
 /** @param {HiddenLine} line */
-const detailsOf = ({ findings }) => findings.map((finding) => findingDetail(finding, rulebook.rules));
+const detailsOf = ({ text, findings }) =>
+  findings.map((finding) => findingDetail(text, finding, rulebook.rules));
 
 /** The video's length, or failing that the last hidden danmaku's time; 0 without any. */
 function videoLength() {

@@ -9,6 +9,7 @@ import { correctionsView } from "./corrections-view.js";
 import { generalView } from "./general-view.js";
 import { hiddenView } from "./hidden-view.js";
 import { listsView } from "./lists-view.js";
+import { namesView } from "./names-view.js";
 import { overridesView } from "./overrides-view.js";
 import { rulebook } from "./rulebook.js";
 import { rulesView } from "./rules-view.js";
@@ -44,6 +45,7 @@ const views = new Map(
     hidden: hiddenView(),
     visible: visibleView(),
     rules: rulesView(),
+    names: namesView(link),
     lists: listsView(),
     corrections: correctionsView(),
     overrides: overridesView(link),

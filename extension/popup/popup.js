@@ -30,10 +30,13 @@ const link = new StatusLink(showStatus);
 const showTrouble = troublePanel(find("#state", HTMLElement), find("#trouble", HTMLElement), link);
 const showPort = portForm(find("#port-form", HTMLFormElement), link);
 const scopes = new ScopeChoice(showLevels, (changes) => link.changeSettings(changes));
-const categories = new CategoryList((category, level) => scopes.setLevel(category, level));
+const categories = new CategoryList(
+  (category, level) => scopes.setLevel(category, level),
+  () => openOptions("names"),
+);
 
 function showLevels() {
-  if (settings) categories.showLevels(...scopes.show(settings, report));
+  if (settings) categories.showLevels(...scopes.show(settings, report), settings.name_count);
 }
 
 /** @param {TabMessage} [message] */

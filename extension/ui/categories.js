@@ -3,7 +3,19 @@
 import { say } from "./dom.js";
 
 // The daemon's order is not fixed. Categories that are missing here come last.
-const ORDER = ["abuse", "quarrel", "lewd", "ad", "junk", "spoiler", "acrostic", "flood", "cover", "rule"];
+const ORDER = [
+  "abuse",
+  "quarrel",
+  "lewd",
+  "ad",
+  "junk",
+  "spoiler",
+  "acrostic",
+  "negativity",
+  "flood",
+  "cover",
+  "rule",
+];
 
 export const BALANCED = 2;
 

@@ -1,4 +1,4 @@
-// Shows what a finding carries: the marked words, the rule, a hidden message.
+// Shows what a finding carries: the marked words, the rule, a hidden message, an opinion.
 
 import { make, say } from "./dom.js";
 
@@ -30,11 +30,27 @@ export function ruleName({ type, pattern, note }) {
 }
 
 /**
+ * @param {string} text
+ * @param {Opinion} opinion
+ */
+function opinionInWords(text, { holder, target, expression }) {
+  const words = (/** @type {Span} */ span) => [...text].slice(...span).join("");
+  const said = say(target ? "opinion" : "opinion_noTarget", words(expression), target ? words(target) : "");
+  return holder ? say("opinion_heldBy", said, words(holder)) : said;
+}
+
+/**
+ * @param {string} text
  * @param {Finding} finding
  * @param {Map<number, import("./daemon.js").Rule>} rules
  * @returns {string} Empty if the category says it all.
  */
-export function findingDetail({ message, rule }, rules) {
+export function findingDetail(text, { message, opinion, rule }, rules) {
   const known = rules.get(Number(rule));
-  return [message && say("hiddenMessage", message), known && ruleName(known)].filter(Boolean).join(" · ");
+  const details = [
+    message && say("hiddenMessage", message),
+    opinion && opinionInWords(text, opinion),
+    known && ruleName(known),
+  ];
+  return details.filter(Boolean).join(" · ");
 }

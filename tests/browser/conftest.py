@@ -44,6 +44,8 @@ def daemon(shared_daemon):
     shared_daemon.call("PATCH", "/v1/settings", {**original, "overrides": cleared})
     if rules := shared_daemon.call("GET", "/v1/rules")["rules"]:
         shared_daemon.call("POST", "/v1/rules/remove", {"ids": [rule["id"] for rule in rules]})
+    for entry in shared_daemon.call("GET", "/v1/names")["names"]:
+        shared_daemon.call("DELETE", f"/v1/names/{entry['id']}")
 
 
 @pytest.fixture

@@ -62,5 +62,9 @@ def add_rules(daemon: Daemon, *drafts: dict[str, Any]) -> None:
     assert daemon.call("POST", "/v1/rules", {"rules": drafts})["skipped"] == []
 
 
+def add_name(daemon: Daemon, name: str, *aliases: str) -> None:
+    daemon.call("POST", "/v1/names", {"name": name, "aliases": aliases})
+
+
 def saved_rules(daemon: Daemon, *fields: str) -> list[tuple[Any, ...]]:
     return [tuple(rule[field] for field in fields) for rule in daemon.call("GET", "/v1/rules")["rules"]]

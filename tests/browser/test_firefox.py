@@ -169,7 +169,7 @@ def test_the_extensions_own_pages_work(firefox, proxy):
 
     firefox.switch_to(firefox.tabs()[-1])
     firefox.expect(f"{texts('[data-view=hidden] li .text')}.sort()", sorted(UNWANTED))
-    for view in ("visible", "rules", "lists", "corrections", "overrides", "general"):
+    for view in ("visible", "rules", "names", "lists", "corrections", "overrides", "general"):
         firefox.click(f"nav [href='#{view}']")
         firefox.expect(f"{everywhere('[data-view]')}.map((it) => it.dataset.view)", [view])
 

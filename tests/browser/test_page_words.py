@@ -20,7 +20,7 @@ SOURCE = "\n".join(
     for pattern in ("**/*.js", "**/*.html", "manifest.json")
     for path in EXTENSION.glob(pattern)
 )
-CATEGORIES = {*DEFAULT_LEVELS, "acrostic"}
+CATEGORIES = list(DEFAULT_LEVELS)
 TROUBLES = ["stopped", "unresponsive", "foreign", "starting", "failing", "pairing", "denied", "expired"]
 SURFACES = ["danmaku", "comment", "live"]
 # The messages whose names the code puts together.

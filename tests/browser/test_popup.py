@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.content import UPLOADER, Comment, Named
 from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
-from tests.browser.own_pages import open_options, press, undo
+from tests.browser.own_pages import add_name, open_options, press, undo
 from tests.browser.replica import Line, Video
 from tests.daemon import wait_for
 
@@ -19,6 +19,7 @@ def reload_player(popup):
 
 
 def test_it_shows_the_daemons_categories_and_levels(chromium, daemon):
+    add_name(daemon, "星野")
     levels = daemon.settings()["levels"]
     popup = chromium.open_popup()
 
@@ -29,7 +30,7 @@ def test_it_shows_the_daemons_categories_and_levels(chromium, daemon):
         expect(row(popup, category).get_by_role("switch")).to_be_checked(checked=level > 0)
         shows_level = level > 0 and category != "rule"
         expect(row(popup, category).get_by_role("radio", checked=True)).to_have_count(int(shows_level))
-        expect(row(popup, category).locator(".hint")).not_to_be_empty()
+        expect(row(popup, category).locator(".hint:visible")).not_to_be_empty()
 
 
 def test_from_the_toolbar_it_reports_on_the_tab_beneath(site, chromium):
