@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.browser.scripted_opinions import opinion
 
 MARKUP = '<img src="x" onerror="document.title = 1"><b>nmsl</b>'
 
@@ -24,3 +27,82 @@ def test_the_popups_link_unlocks_the_page_once_and_a_tried_line_stays_text(chrom
     assert visit.value.status == 403
     expect(latecomer.locator("#locked")).to_be_visible()
     expect(latecomer.get_by_label("Try a line")).to_be_hidden()
+
+
+@pytest.fixture
+def page(chromium, daemon):
+    opened = chromium.context.new_page()
+    opened.goto(daemon.call("POST", "/v1/page-link")["url"])
+    return opened
+
+
+def draw(page, text, *opinions):
+    """The daemon's answer is given here, so that the test does not hang on what the model reads."""
+    answer = {"text": text, "opinions": [opinion(text, *parts) for parts in opinions]}
+    page.route("**/v1/opinions", lambda route: route.fulfill(json=answer))
+    page.get_by_label("Try a line").fill(text)
+    with page.expect_request("**/v1/opinions") as asked:
+        page.get_by_label("Try a line").press("Enter")
+    assert asked.value.post_data_json == {"text": text}
+    expect(page.locator("#verdict")).to_contain_text(text)
+
+
+def brackets(page):
+    """Each bracket's label, with the words under it."""
+    return page.locator(".drawing").evaluate(
+        """(drawing) => {
+            const found = [], open = [];
+            for (const piece of drawing.children) {
+                piece.querySelectorAll('.lane').forEach((cell, lane) => {
+                    if (cell.matches('.first')) found.push(open[lane] = [cell.textContent, '']);
+                    if (open[lane]) open[lane][1] += piece.querySelector('.words').textContent;
+                    if (cell.matches('.last')) open[lane] = null;
+                });
+            }
+            return found.map((bracket) => bracket.join(' | ')).sort();
+        }"""
+    )
+
+
+def test_opinions_that_share_and_overlap_words_are_drawn_apart_and_named_in_words(page):
+    text = "👨‍👩‍👧𠮷我嫌<b>星野太吵，却爱她的歌👍🏽"
+    draw(
+        page,
+        text,
+        ("我", "<b>星野", "嫌<b>星野太吵", "negative"),
+        ("我", "她的歌", "爱", "positive"),
+        (None, None, "👍", "neutral"),
+    )
+    assert "".join(page.locator(".words").all_text_contents()) == text
+    assert brackets(page) == [
+        "1Holder | 我",
+        "1Target | <b>星野",
+        "1− Negative | 嫌<b>星野太吵",
+        "2+ Positive | 爱",
+        "2Holder | 我",
+        "2Target | 她的歌",
+        "3= Neutral | 👍🏽",
+    ]
+    expect(page.locator("#opinions li").nth(1).locator("> *")).to_have_text(
+        ["2+ Positive", "Holder 我", "Target 她的歌", "Expression 爱"]
+    )
+
+
+def test_a_long_text_wraps_in_a_narrow_window(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    complaint = "much too long and " * 8 + "慢" * 40
+    draw(page, f"The intro is {complaint}{'x' * 80}", (None, "The intro", complaint, "negative"))
+    assert brackets(page) == ["1Target | The intro", f"1− Negative | {complaint}"]
+    assert page.locator(".drawing").evaluate("(it) => it.scrollWidth <= it.clientWidth")
+
+
+def test_no_opinion_and_a_failure_are_told_apart_and_leave_no_old_drawing(page):
+    draw(page, "真好看", (None, None, "好看", "positive"))
+    draw(page, "前方高能")
+    expect(page.locator("#opinions")).to_contain_text("No opinion was found")
+    expect(page.locator(".drawing")).to_have_count(0)
+
+    page.route("**/v1/opinions", lambda route: route.fulfill(status=500, json={}))
+    page.get_by_label("Try a line").press("Enter")
+    expect(page.locator("#opinions")).to_contain_text("could not be read")
+    expect(page.locator("#verdict")).to_contain_text("前方高能")

@@ -1,3 +1,6 @@
+import { byId, element, say } from "./dom.js";
+import { drawOpinions } from "./opinions.js";
+
 /**
  * @typedef {{category: string, level: number, spans: [number, number][]}} Finding
  * @typedef {{text: string, hide: boolean, findings: Finding[]}} Verdict
@@ -5,23 +8,8 @@
  */
 
 const REFRESH_MS = 2000;
-const say = JSON.parse(document.body.dataset.say ?? "{}");
 let drawnClients = "";
-
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/**
- * Strings become text nodes, never markup.
- * @param {string} tag
- * @param {string} className
- * @param {...(Node | string)} children
- */
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+let latestTrial = 0;
 
 /**
  * @param {string} method
@@ -112,8 +100,16 @@ async function spendLink() {
 byId("try").addEventListener("submit", async (event) => {
   event.preventDefault();
   const { value: text } = /** @type {HTMLInputElement} */ (byId("line"));
-  const reply = await ask("POST", "/v1/check", { items: [{ text }] });
-  if (reply) drawVerdict(reply.verdicts[0]);
+  const trial = ++latestTrial;
+  const [checked, read] = await Promise.all([
+    ask("POST", "/v1/check", { items: [{ text }] }),
+    ask("POST", "/v1/opinions", { text }),
+  ]);
+  if (trial !== latestTrial) return;
+  if (checked) drawVerdict(checked.verdicts[0]);
+  else byId("verdict").replaceChildren();
+  const drawn = read ? drawOpinions(read.text, read.opinions) : [element("p", "quiet", say.opinionsFailed)];
+  byId("opinions").replaceChildren(element("h3", "", say.opinions), ...drawn);
 });
 
 for (const button of document.querySelectorAll(".copy")) {
