@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import Page, expect, sync_playwright
 
 from tests.browser.chromium import EXTENSION, Chromium, launch
-from tests.browser.own_pages import add_rules, in_chinese, open_options
+from tests.browser.own_pages import add_name, add_rules, in_chinese, open_options
 from tests.browser.replica import Replica
 from tests.browser.showcase import open_video
 from tests.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
@@ -17,6 +17,7 @@ RULES = [
     {"type": "user", "pattern": "9100", "note": "代刷小铺"},
     {"type": "word", "pattern": "前方高能", "action": "allow"},
 ]
+NAMES = [("星海旅人",), ("云岚", "岚岚", "阿岚"), ("星野遥", "星野", "小星", "Hoshino")]
 
 
 def _options(chromium: Chromium, view: str, height: int) -> Page:
@@ -48,6 +49,10 @@ def _take_pictures(chromium: Chromium, suffix: str) -> None:
     expect(rules.locator("#add-rule")).to_be_enabled()
     rules.screenshot(path=IMAGES / f"rules-{suffix}.png", animations="disabled")
 
+    names = _options(chromium, "names", 600)
+    expect(names.locator("#name-list li")).to_have_count(len(NAMES))
+    names.screenshot(path=IMAGES / f"names-{suffix}.png", animations="disabled")
+
 
 def main() -> None:
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -57,6 +62,8 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         add_rules(daemon, *RULES)
+        for spellings in NAMES:
+            add_name(daemon, *spellings)
         for extension, suffix in [(EXTENSION, "en"), (in_chinese(Path(home)), "zh")]:
             with launch(playwright, [daemon.port], extension) as chromium:
                 _take_pictures(chromium, suffix)
