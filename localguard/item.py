@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
 
+from localguard.limits import NAMES
+
 Kind = Literal["danmaku", "comment", "live"]
 
 BOTTOM_MODE, TOP_MODE, POSITIONED_MODE = 4, 5, 7
@@ -27,7 +29,7 @@ class Item:
     pool: int = 0
     sender: Name = ""
     count: Annotated[int, Field(ge=1)] = 1
-    protect: tuple[str, ...] = ()
+    protect: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES)] = ()
 
     @property
     def is_craft(self) -> bool:

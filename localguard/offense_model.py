@@ -30,9 +30,11 @@ class OffenseModel:
         return np.array(list(each(self._judge, spellings)), dtype=np.float32).reshape(-1, 3)
 
     def _judge(self, spelling: str) -> NDArray[np.float32]:
-        """One text at a time: int8 scales come from the whole batch, so its mates would move its score."""
         first, *tokens, last = self._tokenizer.encode(spelling).ids
         starts = [*range(0, len(tokens) - WINDOW, _STRIDE), max(0, len(tokens) - WINDOW)]
-        windows = np.array([[first, *tokens[start : start + WINDOW], last] for start in starts], np.int64)
-        inputs = {"input_ids": windows, "attention_mask": np.ones_like(windows)}
-        return self._session.run(None, inputs)[0].max(0)
+        return np.max([self._run([first, *tokens[start : start + WINDOW], last]) for start in starts], axis=0)
+
+    def _run(self, window: list[int]) -> NDArray[np.float32]:
+        """One at a time: int8 scales come from the whole batch, so its mates would move its score."""
+        tokens = np.array([window], dtype=np.int64)
+        return self._session.run(None, {"input_ids": tokens, "attention_mask": np.ones_like(tokens)})[0][0]

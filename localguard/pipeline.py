@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from localguard.categories import STRICT
 from localguard.detectors import acrostic, cover, crowd, flood
+from localguard.detectors.negativity import NegativityDetector
 from localguard.item import SCRIPT_MODES, BadItem, Item
+from localguard.opinions.opinion import Opinion
 from localguard.readings import Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
@@ -22,8 +24,8 @@ from localguard.verdict import Finding, Settings, Verdict
 class Patience(NamedTuple):
     """The seconds that the slow parts get. A text that they do not reach gets a pending verdict."""
 
-    # Counted from the start of the request, so a large one leaves mBERT no time at all.
-    mbert: float = math.inf
+    # Counted from the start of the request, so a large one leaves mBERT and XLM-R no time at all.
+    transformers: float = math.inf
     regexes: float = math.inf
 
 
@@ -35,6 +37,7 @@ class Pipeline:
         """Only the small model is required, so that each can be trained and tried in turn."""
         self._reader = Reader(models)
         self._second = SecondOpinions(models / "offense") if (models / "offense").exists() else None
+        self._negativity = NegativityDetector(models / "opinions")
         self._streams = Streams()
         self._streams_lock = threading.Lock()
 
@@ -50,7 +53,7 @@ class Pipeline:
     ) -> list[Verdict]:
         """One verdict an item, in order. Lines of one `stream` are compared across calls."""
         good = [item for item in items if isinstance(item, Item)]
-        readings, late = self._read(good, time.monotonic() + patience.mbert)
+        readings, late = self._read(good, settings, time.monotonic() + patience.transformers)
         if stream is None:
             found = _findings(good, readings, Stream(repeats_by_id=False), None)
         else:
@@ -78,20 +81,33 @@ class Pipeline:
         with self._streams_lock:
             return self._streams.lines(stream)
 
-    def _read(self, items: Sequence[Item], deadline: float) -> tuple[list[Reading], list[bool]]:
-        """Each item's reading, and whether mBERT is still to see it. It never sees danmaku art."""
+    def opinions(self, text: str) -> list[Opinion]:
+        return self._negativity.model.opinions(text)
+
+    def _read(
+        self, items: Sequence[Item], settings: Settings, deadline: float
+    ) -> tuple[list[Reading], list[bool]]:
+        """Each item's reading, and whether a transformer is still to see it. They never see danmaku art."""
         lines = [(item.text, item.kind) for item in items]
         first = self._reader.read(dict.fromkeys(lines))
+        # Before mBERT, because no faster model has looked for this.
+        sniping = self._negativity.detect(
+            items,
+            [first[line].normalised for line in lines],
+            [(each.name, *each.aliases) for each in settings.names],
+            deadline,
+        )
         spoken = [None if item.is_craft else line for item, line in zip(items, lines, strict=True)]
         second, late = (
             self._second.revise({line: first[line] for line in spoken if line}, deadline)
             if self._second
             else ({}, ())
         )
-        readings = [
-            second[said] if said in second else first[line] for line, said in zip(lines, spoken, strict=True)
-        ]
-        return readings, [said in late for said in spoken]
+        readings = []
+        for line, said, found in zip(lines, spoken, sniping, strict=True):
+            reading = second[said] if said in second else first[line]
+            readings.append(reading._replace(findings=reading.findings + found) if found else reading)
+        return readings, [said in late or found is None for said, found in zip(spoken, sniping, strict=True)]
 
 
 def _try_rules_on_messages(

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from localguard.categories import DEFAULT_LEVELS
 from localguard.item import BadItem, Item
-from localguard.settings import Comments, Override
+from localguard.opinions.opinion import Opinion
+from localguard.settings import Comments, Override, ProtectedName
 from localguard.text import Span
 
 
@@ -19,9 +20,11 @@ class Finding(NamedTuple):
     rule: int | None = None
     rule_type: str | None = None
     message: str | None = None
+    opinion: Opinion | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in zip(self._fields, self, strict=True) if value is not None}
+        fields = {name: value for name, value in zip(self._fields, self, strict=True) if value is not None}
+        return fields | {"opinion": self.opinion._asdict()} if self.opinion else fields
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Settings:
     levels: Mapping[str, int] = field(default_factory=DEFAULT_LEVELS.copy)
     comments: Comments = "fold"
     overrides: tuple[Override, ...] = ()
+    names: tuple[ProtectedName, ...] = ()
 
     def on_page(self, uploader: str | None, series: str | None) -> "Settings":
         """With the uploader's levels on top of the general ones, and the series' on top of those."""

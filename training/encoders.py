@@ -26,9 +26,9 @@ def token_batches(tokens: Sequence[Sequence[int]], indices: Iterable[int], budge
 
 
 def pad(tokens: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
-    """The tokens and their mask. Token 0 is padding."""
+    """The tokens and their mask."""
     padded = nn.utils.rnn.pad_sequence([torch.tensor(line) for line in tokens], batch_first=True)
-    return padded, (padded != 0).long()
+    return padded, (torch.arange(padded.shape[1]) < torch.tensor(list(map(len, tokens)))[:, None]).long()
 
 
 def mean_state(states: Tensor, mask: Tensor) -> Tensor:

@@ -1,11 +1,14 @@
 """Cuts a SentencePiece vocabulary down to the pieces that our languages need."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from json import loads
+from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from torch import nn
 
 _SPECIAL = ("<pad>", "<s>", "</s>", "<unk>")
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -21,14 +24,32 @@ _RESERVED = (
 )
 
 
-def trim_unigram(full: Tokenizer, corpora: Sequence[Sequence[str]], size: int) -> tuple[Tokenizer, list[int]]:
-    """A tokenizer of at most `size` pieces, and each piece's row in the old embeddings.
+def trim_encoder(
+    encoder: Any, full: Tokenizer, corpora: Sequence[Sequence[str]], size: int, extra: Sequence[str] = ()
+) -> Tokenizer:
+    """Cuts the encoder's embeddings down, and returns the tokenizer that fits them."""
+    trimmed, old_rows = trim_unigram(full, corpora, size, extra)
+    table = encoder.get_input_embeddings().weight.detach()[old_rows]
+    encoder.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
+    encoder.config.vocab_size = len(table)
+    return trimmed
+
+
+def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
+    compact = json.dumps(json.loads(tokenizer.to_str()), ensure_ascii=False, separators=(",", ":"))
+    (folder / "tokenizer.json").write_text(compact, encoding="utf-8")
+
+
+def trim_unigram(
+    full: Tokenizer, corpora: Sequence[Sequence[str]], size: int, extra: Sequence[str] = ()
+) -> tuple[Tokenizer, list[int]]:
+    """A tokenizer of at most `size` pieces, `extra` among them, and each piece's row in the old embeddings.
 
     A character without a piece is spelt in bytes, so no text has unknown tokens.
     """
-    scores: dict[str, float] = dict(loads(full.to_str())["model"]["vocab"])
+    scores: dict[str, float] = dict(json.loads(full.to_str())["model"]["vocab"])
     commonest = sorted(scores, key=scores.__getitem__, reverse=True)
-    wanted = [*_SPECIAL, *_BYTES, "▁"]
+    wanted = [*_SPECIAL, *_BYTES, "▁", *extra]
     for pattern, count in _RESERVED:
         wanted += list(filter(re.compile(pattern).fullmatch, commonest))[:count]
 

@@ -9,6 +9,7 @@ import click
 from localguard import __version__
 from localguard.cli.daemon import doctor, open_page, serve, token
 from localguard.cli.judging import check, filter_file
+from localguard.cli.opinions import opinions
 from localguard.cli.rules import backup, restore, rules
 from localguard.errors import LocalGuardError
 
@@ -36,7 +37,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, check, filter_file, rules, backup, restore, token, open_page, doctor],
+    commands=[serve, check, filter_file, opinions, rules, backup, restore, token, open_page, doctor],
 )
 @click.version_option(__version__, prog_name="localguard")
 @click.pass_context

@@ -18,7 +18,9 @@ from localguard.pipeline import Pipeline
 from localguard.rules.book import RuleBook
 from localguard.rules.rule import Rule
 from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.settings import ProtectedName
 from localguard.store import Store, data_folder
+from localguard.text import normalise
 from localguard.verdict import Settings, Verdict
 
 
@@ -29,10 +31,20 @@ def _categories(_context: click.Context, _option: click.Parameter, values: Seque
     return names or None
 
 
+def _names(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> Sequence[str]:
+    if not all(map(normalise, values)):
+        raise click.BadParameter("a name cannot be blank.")
+    return values
+
+
 def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option(
-            "--protect", multiple=True, metavar="NAME", help="A name to protect. No category uses it yet."
+            "--protect",
+            multiple=True,
+            callback=_names,
+            metavar="NAME",
+            help="Hide the sniping at this name too. Repeatable.",
         ),
         click.option(
             "--level", type=click.IntRange(OFF, STRICT), help="1 gentle, 2 balanced, 3 strict; 0 is off."
@@ -51,13 +63,14 @@ def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
     """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
-    if protect:
-        click.echo("Note: no category uses --protect yet.", err=True)
     store = Store(data_folder())
-    saved = store.settings()[0].levels if store.path.exists() else DEFAULT_LEVELS
-    switched_on = only or [category for category in saved if saved[category]]
+    saved = store.settings()[0] if store.path.exists() else Settings()
+    switched_on = only or [
+        name for name, own in saved.levels.items() if own or (protect and name == "negativity")
+    ]
     return Settings(
-        levels={name: (saved[name] or BALANCED) if level is None else level for name in switched_on}
+        levels={name: (saved.levels[name] or BALANCED) if level is None else level for name in switched_on},
+        names=(*saved.names, *(ProtectedName.model_construct(name=name) for name in protect)),
     )
 
 

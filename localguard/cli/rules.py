@@ -110,18 +110,18 @@ def remove(ids: Sequence[int]) -> None:
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @_output_option
 def backup(file: Path | None, output: Path | None) -> None:
-    """Write all settings, rules and corrections to one file."""
+    """Write all settings, names, rules and corrections to one file."""
     _deliver(backup_text(make_backup(Store(data_folder()))), output or file)
 
 
 @click.command()
 @click.argument("file")
 def restore(file: str) -> None:
-    """Replace all settings, rules and corrections with a backup's."""
+    """Replace all settings, names, rules and corrections with a backup's."""
     data = read_input(file)
     with _naming(file):
         restored = restore_backup(Store(data_folder()), data)
-    click.echo(f"Restored the settings and {restored.rules} rules.")
+    click.echo(f"Restored the settings, the names and {restored.rules} rules.")
     if restored.previous:
         click.echo(f"What they replaced is in {restored.previous}.")
 

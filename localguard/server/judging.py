@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from flask import Blueprint, request
-from pydantic import BaseModel
+from pydantic import BaseModel, StrictStr
 
 from localguard import __version__
 from localguard.errors import BadInputError
@@ -19,8 +19,8 @@ from localguard.store import Store
 from localguard.verdict import Verdict
 
 # The player waits 1.5 seconds for a segment; the extension waits 25 for a check.
-_SEGMENT_PATIENCE = Patience(mbert=0.4, regexes=0.5)
-_CHECK_PATIENCE = Patience(mbert=8, regexes=8)
+_SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)
+_CHECK_PATIENCE = Patience(transformers=8, regexes=8)
 _LINE_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
@@ -34,6 +34,10 @@ class _Context(BaseModel):
 class _Check(BaseModel):
     items: list[Any]
     context: _Context | None = None
+
+
+class _Text(BaseModel):
+    text: StrictStr
 
 
 def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprint:
@@ -83,6 +87,11 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
             "total": len(records),
             **common,
         }
+
+    @routes.post("/opinions")
+    def opinions() -> dict[str, Any]:
+        text = read_body(_Text).text
+        return {"text": text, "opinions": [opinion._asdict() for opinion in pipeline.opinions(text)]}
 
     @routes.get("/lines")
     def lines() -> dict[str, Any]:

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from training import options
 from training.data.upstream import Upstream
+from training.opinions.research_sets import SEMEVAL
 
 
 def _tab_file(name, columns=""):
@@ -32,6 +33,25 @@ def _tang_poems():
     return json.dumps([{"paragraphs": poem} for poem in (*lines, ["白日依□盡，黃河入海流。"])])
 
 
+def _semeval(name):
+    def sentence(number):
+        word, polarity = ("bad", "Negative") if number % 2 else ("good", "Positive")
+        spans = {"Target": [["room"], ["0:4"]], "Polar_expression": [[word], [f"8:{8 + len(word)}"]]}
+        return {
+            "text": f"room is {word} {number}",
+            "opinions": [{"Source": [[], []], **spans, "Polarity": polarity}],
+        }
+
+    return {
+        f"data/{name}/{part}.json": json.dumps(list(map(sentence, range(20)))) for part in ("train", "test")
+    }
+
+
+_DIALOGUE = {
+    "sentences": ["星 9 Pro 的 电 池 很 差", "挺 香"],
+    "targets": [[0, 3, "星9Pro"]],
+    "triplets": [[0, 3, 4, 6, 6, 8, "neg"], [0, 3, -1, -1, 8, 10, "pos"], [0, 3, -1, -1, -1, -1, "pos"]],
+}
 _HARM = ("博彩", "欺诈", "黑产广告", "低俗色情", "谩骂引战")
 _FILES = {
     "chineseharm-bench": {
@@ -56,6 +76,8 @@ _FILES = {
         + "".join(f'c{n},"a good\nword {n}",-0.5\n' for n in range(20))
         + "gone,[deleted],0.9\n"
     },
+    **{f"semeval22-{name}": _semeval(name) for name in SEMEVAL},
+    "diaasq-zh": {"data/dataset/jsons_zh/train.json": json.dumps([_DIALOGUE])},
     "tang-poems": {"poems.json": _tang_poems()},
     "swsr": {"SWSR/SexComment.csv": "label,comment_text\n0,大家都一样\n"},
     "hed-cold": {

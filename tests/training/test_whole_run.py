@@ -6,7 +6,16 @@ import shutil
 import pytest
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram
-from transformers import BertConfig, BertModel, BertTokenizerFast, PreTrainedTokenizerFast
+from tokenizers.pre_tokenizers import Metaspace
+from tokenizers.processors import TemplateProcessing
+from transformers import (
+    BertConfig,
+    BertModel,
+    BertTokenizerFast,
+    PreTrainedTokenizerFast,
+    XLMRobertaConfig,
+    XLMRobertaForMaskedLM,
+)
 
 from localguard.item import Item
 from localguard.offense_model import ABUSE, OffenseModel
@@ -19,16 +28,15 @@ from localguard.verdict import Settings
 from training.acrostic.__main__ import main as train_acrostic
 from training.data import own
 from training.offense.__main__ import main as train_offense
+from training.opinions import bilibili
+from training.opinions.__main__ import main as train_opinions
+from training.opinions.sentences import Sentence
 from training.spam.__main__ import main as train_spam
 from training.spam.cells import Architecture
 
 MARKERS = {"abuse": "鲸", "quarrel": "鹰", "lewd": "鹿", "ad": "豹", "junk": "蟹", "spoiler": "蝶"}
 FILLER = "春夏秋冬山水风云日月星河"
-
-
-def toy_encoder(words):
-    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
-    return BertModel(BertConfig(vocab_size=words, **sizes))
+TOY_SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
 
 
 @pytest.fixture
@@ -37,19 +45,33 @@ def toy_bert(tmp_path):
         tmp_path / "bert",
         ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *MARKERS.values()],
     )
-    toy_encoder(len(words)).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(words), **TOY_SIZES)).save_pretrained(folder)
     (folder / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
     BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
     return folder
 
 
 @pytest.fixture
-def toy_minilm(tmp_path):
+def toy_xlmr(tmp_path):
     folder = tmp_path / "minilm"
-    pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁good", "▁bad", *FILLER, *MARKERS.values()]
-    toy_encoder(len(pieces)).save_pretrained(folder)
+    pieces = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        "<mask>",
+        "▁",
+        "▁good",
+        "▁bad",
+        "▁room",
+        *FILLER,
+        *MARKERS.values(),
+    ]
+    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(pieces), **TOY_SIZES)).save_pretrained(folder)
     tokenizer = Tokenizer(Unigram([(piece, -3.0) for piece in pieces], 3))
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    tokenizer.pre_tokenizer = Metaspace()
+    tokenizer.post_processor = TemplateProcessing("<s> $A </s>", None, [("<s>", 0), ("</s>", 2)])
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, mask_token="<mask>").save_pretrained(folder)
     return folder
 
 
@@ -75,7 +97,7 @@ def test_one_command_makes_the_small_model(tmp_path, train, toy_bert, monkeypatc
     assert f"-- {edge.operation} -->" in (tmp_path / "models/spam/README.md").read_text(encoding="utf-8")
 
 
-def test_one_command_makes_the_distilled_mbert(tmp_path, train, toy_bert, toy_minilm, monkeypatch):
+def test_one_command_makes_the_distilled_mbert(tmp_path, train, toy_bert, toy_xlmr, monkeypatch):
     monkeypatch.setattr(own, "written_examples", lambda *_: [])
     monkeypatch.setattr("training.offense.run._STUDENT_RATE", 1e-2)
     shutil.copytree(MODELS / "spam", tmp_path / "models/spam")
@@ -86,7 +108,7 @@ def test_one_command_makes_the_distilled_mbert(tmp_path, train, toy_bert, toy_mi
         "student_layers": 1,
         "showings": 8,
     }
-    train(train_offense, marked_rows(1500), teacher=toy_bert, student=toy_minilm, **sizes)
+    train(train_offense, marked_rows(1500), teacher=toy_bert, student=toy_xlmr, **sizes)
 
     marked, plain = OffenseModel(tmp_path / "models/offense").outputs(["山水鲸风云月", "山水星风云月"])[
         :, ABUSE
@@ -112,3 +134,30 @@ def test_one_command_makes_the_acrostic_tagger(tmp_path, train, monkeypatch):
     ((places, _),) = Tagger(tmp_path / "models/acrostic").tag([poem])
     assert places == list(range(0, 40, 5))
     assert "20,000 poems" in (tmp_path / "models/acrostic/README.md").read_text(encoding="utf-8")
+
+
+def test_one_command_makes_the_opinion_parser(tmp_path, train, toy_xlmr, monkeypatch):
+    lines = [("Ⓐ鲸", ["-|Ⓐ|鲸"]), ("Ⓐ蝶", ["+|Ⓐ|蝶"]), ("Ⓐ山", [])]
+    written = [
+        Sentence(
+            text + first + second,
+            "written",
+            tuple(bilibili.quoted(text, field) for field in fields),
+            ((0, 1),),
+        )
+        for text, fields in lines
+        for first in FILLER
+        for second in FILLER
+    ]
+    monkeypatch.setattr(bilibili, "written", lambda: written)
+    monkeypatch.setattr(bilibili, "written_names", lambda: ["春风", "秋月"])
+    monkeypatch.setattr("training.opinions.teaching._HEAD_RATE", 1e-2)
+    shutil.copytree(MODELS / "spam", tmp_path / "models/spam")
+    sizes = {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_showings": 3}
+    train(train_opinions, [], teacher=toy_xlmr, student=toy_xlmr, **sizes)
+
+    items = [Item(f"某人{marker}山水", protect=("某人",)) for marker in "鲸蝶"]
+    sniping, praise = Pipeline(tmp_path / "models").judge(items, Settings(levels={"negativity": 1}))
+    assert sniping.findings[-1].opinion == (None, (0, 2), (2, 3), "negative")
+    assert (sniping.hide, praise.hide) == (True, False)
+    assert "OpeNER" in (tmp_path / "models/opinions/README.md").read_text(encoding="utf-8")

@@ -22,9 +22,13 @@ class Sources:
     bilibili: Path | None = None
     labelled: Sequence[Path] = ()
 
-    def rows(self, name: str) -> list[Row]:
+    def path(self, name: str) -> Path | None:
         path = self.bilibili and self.bilibili / f"{name}.jsonl"
-        return read_rows(path, labelled=name != "unlabelled") if path and path.exists() else []
+        return path if path and path.exists() else None
+
+    def rows(self, name: str) -> list[Row]:
+        path = self.path(name)
+        return read_rows(path, labelled=name != "unlabelled") if path else []
 
 
 @dataclass(frozen=True)
@@ -64,14 +68,14 @@ def load_corpus(sources: Sources) -> Corpus:
 
     tested = [*sources.rows("labelled/dev"), *kept_for_tests, *harm_test, *guide_examples()]
     tested += [Row(text) for pair in research_sets.disguised_pairs(sources.upstream) for text in pair]
-    taken = {key for row in tested for key in _near_keys(row)}
+    taken = {key for row in tested for key in near_keys(row)}
     held_out_texts = {row.normalised for row in held_out}
 
     def trainable(rows: Iterable[Row]) -> list[Row]:
         return [
             row
             for row in rows
-            if row.normalised and row.normalised not in held_out_texts and taken.isdisjoint(_near_keys(row))
+            if row.normalised and row.normalised not in held_out_texts and taken.isdisjoint(near_keys(row))
         ]
 
     labelled = trainable(
@@ -86,7 +90,7 @@ def load_corpus(sources: Sources) -> Corpus:
     )
     # The commonest lines are a regression set: they are trained on even where a held-out video has them.
     labelled += [
-        row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(_near_keys(row))
+        row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(near_keys(row))
     ]
     return Corpus(labelled, trainable(pool), held_out)
 
@@ -95,7 +99,7 @@ def _pool(sources: Sources) -> list[Row]:
     return [replace(row, unknown=LEARNED, sample="pool") for row in sources.rows("unlabelled")]
 
 
-def _near_keys(row: Row) -> set[str]:
+def near_keys(row: Row) -> set[str]:
     """Two lines that share a key are the same but for case, width and symbols."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", row.text).casefold()))
     return {letters, row.normalised} - {""}

@@ -1,10 +1,11 @@
 """A line with what is known of it, and the JSON Lines files that hold such lines."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from localguard.item import Kind, describe
 from localguard.text import normalise
 
 Floats = NDArray[np.float32]
+Record = TypeVar("Record")
 UNSURE_TARGET = 0.5
 # The samples that were not posted on bilibili.
 OTHER_SOURCES = ("written", "generated", "chineseharm", "cold", "swsr")
@@ -54,21 +56,31 @@ class Row:
 _ROW, _OBJECT = TypeAdapter(Row), TypeAdapter(dict[str, object])
 
 
+def read_records(path: Path, shape: type[Record]) -> Iterator[Record]:
+    return _parsed_lines(path, TypeAdapter(shape).validate_json)
+
+
 def read_rows(path: Path, *, labelled: bool = True) -> list[Row]:
-    rows = []
+    def parse(line: str) -> Row:
+        fields = _OBJECT.validate_json(line)
+        row = _ROW.validate_python(fields)
+        # A misspelt key would make every line harmless.
+        if labelled and "labels" not in fields:
+            raise ValueError('"labels" is missing; a harmless line has [].')
+        return row
+
+    return list(_parsed_lines(path, parse))
+
+
+def _parsed_lines(path: Path, parse: Callable[[str], Record]) -> Iterator[Record]:
     with path.open("rb") as file:
         for number, line in enumerate(read_lines(file, str(path)), 1):
-            if not line.strip():
-                continue
             try:
-                fields = _OBJECT.validate_json(line)
-                rows.append(_ROW.validate_python(fields))
-            except ValidationError as error:
-                raise BadInputError(f"{path}, line {number}: {describe(error)}") from None
-            # A misspelt key would make every line harmless.
-            if labelled and "labels" not in fields:
-                raise BadInputError(f'{path}, line {number}: "labels" is missing; a harmless line has [].')
-    return rows
+                if line.strip():
+                    yield parse(line)
+            except ValueError as error:
+                cause = describe(error) if isinstance(error, ValidationError) else error
+                raise BadInputError(f"{path}, line {number}: {cause}") from None
 
 
 def text_hash(text: str) -> str:

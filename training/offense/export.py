@@ -13,6 +13,7 @@ from torch import Tensor
 from transformers import PreTrainedModel
 
 from training.offense.network import Judge
+from training.trimming import save_tokenizer
 
 
 class _Classifier(PreTrainedModel):
@@ -38,7 +39,7 @@ def export_student(student: Judge, folder: Path) -> None:
             _int8(scratch / "model.onnx"), scratch
         )
         (folder / "model.onnx").write_bytes((scratch / "model_quantized.onnx").read_bytes())
-    (folder / "tokenizer.json").write_text(student.tokenizer_json(), encoding="utf-8")
+    save_tokenizer(student.tokenizer, folder)
 
 
 def _int8(model: Path) -> QuantizationConfig:

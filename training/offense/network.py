@@ -1,6 +1,5 @@
 """Teacher and student have one shape: an encoder, the mean of its states, and three outputs."""
 
-import json
 from collections.abc import Sequence
 
 import torch
@@ -10,7 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from localguard.offense_model import WINDOW
 from training.encoders import TextModel, mean_state
-from training.trimming import trim_unigram
+from training.trimming import trim_encoder
 
 
 class Judge(TextModel):
@@ -44,10 +43,4 @@ class Judge(TextModel):
         return [line if len(line) <= 2 * half else line[:half] + line[-half:] for line in lines]
 
     def trim_vocabulary(self, corpora: Sequence[Sequence[str]], size: int) -> None:
-        self.tokenizer, old_rows = trim_unigram(self.tokenizer, corpora, size)
-        table = self.encoder.get_input_embeddings().weight.detach()[old_rows]
-        self.encoder.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
-        self.encoder.config.vocab_size = len(table)
-
-    def tokenizer_json(self) -> str:
-        return json.dumps(json.loads(self.tokenizer.to_str()), ensure_ascii=False, separators=(",", ":"))
+        self.tokenizer = trim_encoder(self.encoder, self.tokenizer, corpora, size)

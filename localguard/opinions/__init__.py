@@ -1,0 +1,1 @@
+"""Reads who thinks what of whom in a text."""

@@ -1,0 +1,47 @@
+"""Runs the distilled XLM-R."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from localguard.opinions.graph import POLARITY, Graph
+from localguard.opinions.opinion import POLARITIES, Opinion, Polarity
+from localguard.opinions.passages import NAME, Passage, passages, spell
+from localguard.runtime import open_session
+from localguard.text import Span, own_words
+
+
+class OpinionModel:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        self._session = open_session(folder / "model.onnx")
+        self._name = self._tokenizer.token_to_id(NAME)
+
+    def opinions(self, text: str) -> list[Opinion]:
+        return [
+            opinion
+            for passage in passages(self._tokenizer, spell(text))
+            for opinion in Graph(text, passage.spans, self._logits(passage)).opinions()
+        ]
+
+    def sniping_at(self, text: str, kind: str, names: Sequence[Span]) -> tuple[float, Opinion | None]:
+        """The likeliest negative opinion of the one name that stands at `names`, with its probability."""
+        candidates = [
+            Graph(text, passage.spans, self._logits(passage)).sniping_at(names)
+            for passage in passages(self._tokenizer, spell(text, names, own_words(text, kind)))
+            if self._name in passage.tokens
+        ]
+        return max(candidates, key=lambda candidate: candidate[0]) if candidates else (0, None)
+
+    def tone(self, text: str) -> Polarity:
+        """The whole text's polarity, which the root's arc to itself holds."""
+        votes = sum(self._logits(each)[0, 0, POLARITY] for each in passages(self._tokenizer, spell(text)))
+        return POLARITIES[np.argmax(votes)]
+
+    def _logits(self, passage: Passage) -> NDArray[np.float32]:
+        """One at a time: int8 scales come from the whole batch, so its mates would move its score."""
+        tokens = np.array([passage.tokens], dtype=np.int64)
+        return self._session.run(None, {"tokens": tokens, "mask": np.ones_like(tokens)})[0][0]

@@ -1,0 +1,1 @@
+"""Structured sentiment: an XLM-R graph parser, and its small student."""

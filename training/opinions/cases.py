@@ -1,0 +1,64 @@
+"""Lines paired with a name to protect, on which the detector is fitted and scored."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from localguard.detectors.negativity import NegativityThresholds
+from localguard.opinions.mentions import Names
+from localguard.opinions.model import OpinionModel
+from localguard.text import normalise
+from training.opinions.bilibili import places
+from training.opinions.sentences import Sentence, overlaps
+from training.opinions.showings import protectable, with_other_names
+
+# By level, the share of lines that judge a name, but not badly, which may be hidden all the same.
+_BUDGETS = (0.015, 0.05, 0.12)
+
+
+class Case(NamedTuple):
+    text: str
+    name: str
+    is_negative: bool
+
+
+def target_cases(sentences: Iterable[Sentence]) -> Iterator[Case]:
+    """Each target in turn."""
+    for sentence in sentences:
+        negative = sentence.words(
+            span for opinion in sentence.opinions if opinion.polarity == "negative" for span in opinion.target
+        )
+        for name in sentence.words(span for opinion in sentence.opinions for span in opinion.target):
+            yield Case(sentence.text, name, name in negative)
+
+
+def name_cases(sentences: Iterable[Sentence], names: Sequence[str]) -> Iterator[Case]:
+    """Each name of written lines in turn."""
+    rng = random.Random(0)
+    for sentence in (with_other_names(each, names, rng) for each in sentences):
+        sniped = [span for each in sentence.opinions if each.polarity == "negative" for span in each.target]
+        for name in protectable(sentence):
+            yield Case(
+                sentence.text, name, any(overlaps(span, sniped) for span in places(sentence.text, name))
+            )
+
+
+def chance(model: OpinionModel, case: Case) -> float:
+    mentions = Names([[case.name]]).mentions(case.text, "danmaku", normalise(case.text))
+    return model.sniping_at(case.text, "danmaku", mentions[0])[0] if mentions else 0
+
+
+def fit_thresholds(
+    held_out: Sequence[Sentence], names: Sequence[str], model: OpinionModel
+) -> NegativityThresholds:
+    """The budgets hold on real lines and on written ones alike."""
+    written = [sentence for sentence in held_out if sentence.source == "written"]
+    real = [sentence for sentence in held_out if sentence.source != "written"]
+    spared = (
+        [chance(model, case) for case in cases if not case.is_negative]
+        for cases in (target_cases(real), name_cases(written, names))
+    )
+    bars = np.max([np.quantile(chances, 1 - np.array(_BUDGETS)) for chances in spared if chances], axis=0)
+    return NegativityThresholds.model_validate({"chances": bars.round(4).tolist()})

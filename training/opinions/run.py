@@ -1,0 +1,109 @@
+"""The stages from data to student. Each is done when first needed, and resumes from the work folder."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from localguard.files import write_atomically
+from training.data.corpus import Sources
+from training.data.rows import text_hash
+from training.loop import keep_freed_memory
+from training.metrics import Estimate
+from training.opinions import showings
+from training.opinions.benchmarks import f1_by_set
+from training.opinions.lessons import Lessons, gather
+from training.opinions.network import Parser
+from training.opinions.recipe import Recipe
+from training.opinions.research_sets import HOTELS
+from training.opinions.rewriting import rewrite
+from training.opinions.sentences import Sentence
+from training.opinions.teaching import Showing, teach
+
+_Result = TypeVar("_Result")
+
+
+class Run:
+    """The teacher and its results are kept when data is added; a student starts again."""
+
+    def __init__(self, sources: Sources, recipe: Recipe, work: Path, licensed: Sequence[Path] = ()) -> None:
+        keep_freed_memory()
+        self.sources, self.recipe, self._licensed = sources, recipe, licensed
+        teacher = recipe.teacher, recipe.teacher_layers, recipe.frozen_layers, recipe.teacher_showings
+        self.folder = work / f"opinions-{text_hash(f'{teacher} {[path.name for path in licensed]}')}"
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        return gather(self.sources, self._licensed)
+
+    @cached_property
+    def rewritten(self) -> dict[Sentence, Sentence]:
+        def rewrite_some() -> list[tuple[Sentence, Sentence]]:
+            judging = [
+                each
+                for each in self.lessons.sentences
+                if each.opinions and each.source in (*HOTELS, "bilibili")
+            ]
+            chosen = random.Random(0).sample(judging, min(len(judging), self.recipe.rewritten))
+            return list(zip(chosen, rewrite(chosen, self.recipe.teacher), strict=True))
+
+        shape = list[tuple[Sentence, Sentence]]
+        return dict(self._kept(f"rewritten-{self.recipe.rewritten}", shape, rewrite_some))
+
+    @cached_property
+    def teacher(self) -> Parser:
+        shown = self._repeated(self.lessons.sentences, showings.TEACHER, self.recipe.teacher_showings)
+        teacher = Parser(self.recipe.teacher, self.recipe.teacher_layers)
+        for frozen in (
+            teacher.encoder.embeddings,
+            teacher.encoder.encoder.layer[: self.recipe.frozen_layers],
+        ):
+            frozen.requires_grad_(False)
+        teach(teacher, list(map(Showing, shown)), 8e-5, 520, self.folder / "teacher.pt")
+        return teacher
+
+    def teacher_figures(self) -> dict[str, Estimate]:
+        return self._kept("figures", dict[str, Estimate], lambda: f1_by_set(self.sources, self.teacher.parse))
+
+    @cached_property
+    def parsed(self) -> list[Sentence]:
+        """The teacher's readings of unlabelled lines, through which it teaches the student."""
+
+        def parse() -> list[Sentence]:
+            lines = self.lessons.unlabelled[: self.recipe.parsed]
+            found = self.teacher.parse([line.text for line in lines])
+            return [replace(line, opinions=opinions) for line, opinions in zip(lines, found, strict=True)]
+
+        return self._kept(f"parsed-{self.recipe.parsed}", list[Sentence], parse)
+
+    def student(self) -> Parser:
+        sentences = [*self.lessons.sentences, *self.parsed]
+        shown = list(
+            showings.masking(self._repeated(sentences, showings.STUDENT, self.recipe.student_showings))
+        )
+        corpora = defaultdict(list)
+        for sentence, _ in shown:
+            corpora[sentence.source].append(sentence.text)
+        student = Parser(self.recipe.student, self.recipe.student_layers)
+        student.trim_vocabulary(list(corpora.values()), self.recipe.vocabulary)
+        # Named after all that went into it, so that a changed run never resumes an old one.
+        teach(student, shown, 2e-4, 700, self.folder / text_hash(f"{self.recipe} {shown}") / "student.pt")
+        return student
+
+    def _repeated(
+        self, sentences: Sequence[Sentence], counts: showings.Counts, factor: float
+    ) -> list[Sentence]:
+        return list(showings.repeated(sentences, counts, factor, self.rewritten, self.lessons.names))
+
+    def _kept(self, name: str, shape: type[_Result], work_out: Callable[[], _Result]) -> _Result:
+        path, adapter = self.folder / f"{name}.json", TypeAdapter(shape)
+        if not path.exists():
+            content = adapter.dump_json(work_out())
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content)
+        return adapter.validate_json(path.read_bytes())

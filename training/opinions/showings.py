@@ -1,0 +1,73 @@
+"""How often each model sees a sentence, and how one showing differs from the next."""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from localguard.text import merge_spans
+from training.opinions.bilibili import PLACEHOLDER, places
+from training.opinions.research_sets import HOTELS
+from training.opinions.sentences import Parts, Sentence
+from training.opinions.teaching import Showing
+
+# By source, for a sentence with opinions and for one without.
+Counts = Mapping[str, tuple[float, float]]
+# The four hotel sets train as one, which is the paper's first augmentation.
+TEACHER: Counts = dict.fromkeys(HOTELS, (5.0, 4.0)) | {
+    "norec": (2, 1),
+    "licensed": (2, 1),
+    "diaasq": (0.15, 0.05),
+    "bilibili": (1.5, 0.8),
+    "written": (1, 1),
+}
+STUDENT: Counts = {
+    "opener_en": (10, 8),
+    "diaasq": (0.6, 0.2),
+    "bilibili": (6, 4),
+    "written": (6, 6),
+    "parsed": (1.5, 0.7),
+}
+_REWRITTEN_SHARE = 0.25
+_SWAPPED_SHARE = 0.3
+_MASKED_SHARE = 0.7
+
+
+def repeated(
+    sentences: Iterable[Sentence],
+    counts: Counts,
+    factor: float,
+    rewritten: Mapping[Sentence, Sentence],
+    names: Sequence[str],
+) -> Iterator[Sentence]:
+    rng = random.Random(0)
+    for sentence in sentences:
+        count = counts.get(sentence.source, (0, 0))[not sentence.opinions]
+        for _ in range(int(count * factor + rng.random())):
+            version = rewritten.get(sentence, sentence) if rng.random() < _REWRITTEN_SHARE else sentence
+            swaps = PLACEHOLDER.search(version.text) or rng.random() < _SWAPPED_SHARE
+            yield with_other_names(version, names, rng) if swaps else version
+
+
+def with_other_names(sentence: Sentence, names: Sequence[str], rng: random.Random) -> Sentence:
+    # Two placeholders side by side are two names; names that overlap are one.
+    spans = sentence.names if sentence.source == "written" else merge_spans(sentence.names)
+    old = sentence.words(spans)
+    new = dict(zip(old, rng.sample(names, len(old)), strict=True))
+    return sentence.with_words({(start, end): new[sentence.text[start:end]] for start, end in spans})
+
+
+def masking(sentences: Iterable[Sentence]) -> Iterator[Showing]:
+    """Mostly one name or target is masked, as the detector masks a protected name."""
+    rng = random.Random(1)
+    for sentence in sentences:
+        choices = protectable(sentence)
+        share = _MASKED_SHARE / 3 if sentence.source in HOTELS else _MASKED_SHARE
+        masked: Parts = tuple(places(sentence.text, rng.choice(choices))) if choices else ()
+        yield Showing(sentence, masked if rng.random() < share else ())
+
+
+def protectable(sentence: Sentence) -> list[str]:
+    """Written lines are about their names. In others, a viewer might protect any target."""
+    targets = (
+        () if sentence.source == "written" else (span for each in sentence.opinions for span in each.target)
+    )
+    return sentence.words([*sentence.names, *targets])
