@@ -14,7 +14,7 @@ class Recipe:
     student_showings: float = 1.0
     # How many sentences the masked language model rewrites, and how many unlabelled ones the teacher parses.
     rewritten: int = 4000
-    parsed: int = 12_000
+    parsed: int = 8000
     # The student starts from the lowest layers of this encoder.
     student: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     student_layers: int = 6

@@ -16,15 +16,15 @@ TEACHER: Counts = dict.fromkeys(HOTELS, (5.0, 4.0)) | {
     "norec": (2, 1),
     "licensed": (2, 1),
     "diaasq": (0.15, 0.05),
-    "bilibili": (1.5, 0.8),
-    "written": (1, 1),
+    "bilibili": (0.8, 0.4),
+    "written": (0.5, 0.5),
 }
 STUDENT: Counts = {
     "opener_en": (10, 8),
     "diaasq": (0.6, 0.2),
-    "bilibili": (6, 4),
-    "written": (6, 6),
-    "parsed": (1.5, 0.7),
+    "bilibili": (4, 2.5),
+    "written": (5, 5),
+    "parsed": (1, 0.6),
 }
 _REWRITTEN_SHARE = 0.25
 _SWAPPED_SHARE = 0.3
