@@ -19,3 +19,7 @@ class LimitError(BadInputError):
 
 class StoreError(LocalGuardError):
     """The viewer's data cannot be read or written."""
+
+
+class ModelError(LocalGuardError):
+    """A model's files are missing or damaged."""

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-from localguard.text import normalise, own_words
+from localguard.text import MAX_JUDGED_CHARACTERS, normalise, own_words
 
 _HAN = re.compile("[\u3400-\u9fff]")
 _OTHER_LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
+_OTHER_SCRIPT = re.compile("[α-ωа-я\u0621-\u064a\u0e01-\u0e2e\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
 _VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
 _NO_WORDS = re.compile(r"https?://\S+|@\S+|\[[^\[\]\s]{1,20}\]")
@@ -32,6 +33,11 @@ def is_foreign(text: str, kind: str) -> bool:
     )
     # In bytes, since other scripts say as much in fewer letters.
     return len(letters.encode()) > max(3, 4 * han)
+
+
+def is_in_other_script(text: str) -> bool:
+    """Whether a foreign line has words in letters that the small model takes for noise."""
+    return len(set(_OTHER_SCRIPT.findall(text, 0, MAX_JUDGED_CHARACTERS))) >= 4
 
 
 def spelling_for_any_language(text: str, kind: str) -> str:

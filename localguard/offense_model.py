@@ -1,5 +1,6 @@
 """Runs the distilled mBERT."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +16,7 @@ OFFENSIVE, ABUSE, SEVERITY = range(3)
 # Tokens, without the two that mark the ends.
 WINDOW = 78
 _STRIDE = 56
+_BATCH_TOKENS = 128
 
 
 class OffenseModel:
@@ -25,16 +27,29 @@ class OffenseModel:
 
     def outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
         """[texts, 3]. A long text scores as its worst window."""
+        by_length = defaultdict(list)
+        for number, spelling in enumerate(spellings):
+            for window in self._windows(spelling):
+                by_length[len(window)].append((number, window))
+        # Without padding, a window scores the same in any batch.
+        batches = [
+            alike[at : at + size]
+            for length, alike in by_length.items()
+            for size in [max(1, _BATCH_TOKENS // length)]
+            for at in range(0, len(alike), size)
+        ]
         # A single live line does not queue behind another tab's segment.
-        each = map if len(spellings) == 1 else self._workers.map
-        return np.array(list(each(self._judge, spellings)), dtype=np.float32).reshape(-1, 3)
+        each = map if len(batches) == 1 else self._workers.map
+        worst = np.full((len(spellings), 3), -np.inf, dtype=np.float32)
+        for batch, outputs in zip(batches, each(self._run, batches), strict=True):
+            np.maximum.at(worst, [number for number, _ in batch], outputs)
+        return worst
 
-    def _judge(self, spelling: str) -> NDArray[np.float32]:
+    def _windows(self, spelling: str) -> list[list[int]]:
         first, *tokens, last = self._tokenizer.encode(spelling).ids
         starts = [*range(0, len(tokens) - WINDOW, _STRIDE), max(0, len(tokens) - WINDOW)]
-        return np.max([self._run([first, *tokens[start : start + WINDOW], last]) for start in starts], axis=0)
+        return [[first, *tokens[start : start + WINDOW], last] for start in starts]
 
-    def _run(self, window: list[int]) -> NDArray[np.float32]:
-        """One at a time: int8 scales come from the whole batch, so its mates would move its score."""
-        tokens = np.array([window], dtype=np.int64)
-        return self._session.run(None, {"input_ids": tokens, "attention_mask": np.ones_like(tokens)})[0][0]
+    def _run(self, batch: list[tuple[int, list[int]]]) -> NDArray[np.float32]:
+        tokens = np.array([window for _, window in batch], dtype=np.int64)
+        return self._session.run(None, {"input_ids": tokens, "attention_mask": np.ones_like(tokens)})[0]

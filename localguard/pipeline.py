@@ -36,7 +36,8 @@ class Pipeline:
     def __init__(self, models: Path = MODELS) -> None:
         """Only the small model is required, so that each can be trained and tried in turn."""
         self._reader = Reader(models)
-        self._second = SecondOpinions(models / "offense") if (models / "offense").exists() else None
+        offense = models / "offense"
+        self._second = SecondOpinions(offense, self._reader.spam) if offense.exists() else None
         self._negativity = NegativityDetector(models / "opinions")
         self._streams = Streams()
         self._streams_lock = threading.Lock()

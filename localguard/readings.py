@@ -9,7 +9,7 @@ from localguard.categories import LEARNED
 from localguard.detectors import lexicon
 from localguard.detectors.acrostic import Acrostic, AcrosticDetector
 from localguard.detectors.spam import SpamDetector
-from localguard.languages import is_foreign
+from localguard.languages import is_foreign, is_in_other_script
 from localguard.poems.messages import Message
 from localguard.poems.shapes import find_poems
 from localguard.recent import Recent
@@ -40,7 +40,7 @@ class Reader:
     """Runs the models that are fast enough never to need a deadline."""
 
     def __init__(self, models: Path) -> None:
-        self._spam = spam = load_model(SpamDetector, models / "spam")
+        self.spam = spam = load_model(SpamDetector, models / "spam")
         folder = models / "acrostic"
         self._acrostic = (
             load_model(lambda at: AcrosticDetector(at, spam), folder) if folder.exists() else None
@@ -59,7 +59,7 @@ class Reader:
         forms = [(normalise(text, kind), kind == "comment") for text, kind in lines]
         places = {form: place for place, form in enumerate(dict.fromkeys(forms))}
         texts = [text for text, _ in places]
-        learned, scores = self._spam.detect(texts, [is_comment for _, is_comment in places])
+        learned, scores = self.spam.detect(texts, [is_comment for _, is_comment in places])
         found = defaultdict(list)
         for place, finding in (*lexicon.detect(texts), *learned):
             found[place].append(finding)
@@ -70,9 +70,12 @@ class Reader:
             place, (message, hidden) = places[form], acrostics.get(line, (None, None))
             findings = _in_original(line, found.get(place, ())) + ((hidden,) if hidden else ())
             by_category = dict(zip(LEARNED, scores[place], strict=True))
-            readings.append(
-                Reading(form[0], words_of(form[0]), findings, by_category, is_foreign(*line), message)
-            )
+            foreign = is_foreign(*line)
+            if findings and foreign and is_in_other_script(line[0]):
+                findings = tuple(
+                    each for each in findings if (each.category, each.source) != ("junk", "spam")
+                )
+            readings.append(Reading(form[0], words_of(form[0]), findings, by_category, foreign, message))
         return readings
 
     def _acrostics(self, lines: Sequence[Line]) -> dict[Line, Acrostic]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import onnxruntime
 
-from localguard.errors import LocalGuardError
+from localguard.errors import ModelError
 
 Model = TypeVar("Model")
 
@@ -32,7 +32,7 @@ def load_model(load: Callable[[Path], Model], folder: Path) -> Model:
     try:
         return load(folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        raise LocalGuardError(
+        raise ModelError(
             f"The model in {folder} does not load ({error}). Install LocalGuard again."
         ) from error
 

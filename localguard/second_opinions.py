@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from localguard.detectors.offense import Answer, OffenseDetector, Question
+from localguard.detectors.spam import SpamDetector
 from localguard.readings import Line, Reading
 from localguard.recent import Recent
 from localguard.runtime import load_model
@@ -16,12 +17,12 @@ from localguard.verdict import Finding
 
 _CACHED_LINES = 10_000
 # The deadline is looked at after this many.
-_CHARACTERS_A_STEP = 200
+_CHARACTERS_A_STEP = 600
 
 
 class SecondOpinions:
-    def __init__(self, folder: Path) -> None:
-        self._detector = load_model(OffenseDetector, folder)
+    def __init__(self, folder: Path, small: SpamDetector) -> None:
+        self._detector = load_model(lambda at: OffenseDetector.load(at, small), folder)
         self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
 
     def revise(
@@ -52,9 +53,8 @@ class SecondOpinions:
         if not first or first.source != "lexicon":
             findings = tuple(finding for finding in findings if finding is not first)
             if answer.level < NO_LEVEL:
-                spans = (
-                    first.spans if first and not reading.is_foreign else (self._detector.worst_clause(*line),)
-                )
+                known = first.spans if first and not reading.is_foreign else None
+                spans = known or (answer.clause or self._detector.worst_clause(*line),)
                 findings = (Finding("abuse", answer.level, "offense", spans), *findings)
         scores = {**reading.scores, "abuse": round(float(probability(np.array(answer.log_odds))), 5)}
         return reading._replace(findings=findings, scores=scores, severity=answer.severity)

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from localguard.categories import LEARNED
+from localguard.detectors.spam import SpamDetector
 from localguard.languages import spelling_for_any_language
 from localguard.offense_model import ABUSE, SEVERITY, OffenseModel
-from localguard.text import Span, own_words
-from localguard.thresholds import NO_LEVEL
+from localguard.text import Span, normalise, own_words
+from localguard.thresholds import NO_LEVEL, probability
 
 # The small model's opinion counts for Chinese lines only, and comments have a budget of their own.
 Group = Literal["danmaku", "comment", "foreign"]
@@ -20,6 +22,9 @@ Group = Literal["danmaku", "comment", "foreign"]
 _LONG_COMMENT = 20
 _CLAUSE = re.compile(r"[^\s，。！？；,.!?;][^\n，。！？；,.!?;]*")
 _MOST_CLAUSES = 24
+_CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
+# In log-odds. A clause may be a quotation, or the first half of a joke.
+_DOUBT_OUT_OF_CONTEXT = 0.7
 
 
 class OffenseThresholds(BaseModel):
@@ -32,6 +37,10 @@ class OffenseThresholds(BaseModel):
     severities: tuple[float, float, float]
     # The logit from which the benchmarks' wider "offensive" is answered with yes.
     offensive: float
+
+    @classmethod
+    def load(cls, folder: Path) -> "OffenseThresholds":
+        return cls.model_validate_json((folder / "thresholds.json").read_bytes())
 
     def group(self, text: str, kind: str, is_foreign: bool, small_score: float) -> Group | None:
         """None where the small model settles the line."""
@@ -67,22 +76,56 @@ class Answer(NamedTuple):
     severity: float
     # `NO_LEVEL` for a line that stays.
     level: int
+    # Set where one clause was worse than the whole.
+    clause: Span | None
 
 
 class OffenseDetector:
-    def __init__(self, folder: Path) -> None:
-        self._model = OffenseModel(folder)
-        self.thresholds = OffenseThresholds.model_validate_json((folder / "thresholds.json").read_bytes())
+    def __init__(self, model: OffenseModel, thresholds: OffenseThresholds, small: SpamDetector) -> None:
+        self._model, self.thresholds, self._small = model, thresholds, small
+
+    @classmethod
+    def load(cls, folder: Path, small: SpamDetector) -> "OffenseDetector":
+        return cls(OffenseModel(folder), OffenseThresholds.load(folder), small)
 
     def detect(self, questions: Sequence[Question]) -> list[Answer]:
-        outputs = self._model.outputs([spelling_for_any_language(text, kind) for text, kind, *_ in questions])
-        groups = [question.group for question in questions]
-        joint = self.thresholds.joint(
-            groups, [question.small_score for question in questions], outputs[:, ABUSE]
-        )
+        """Harmless text dilutes an insult, so a long comment's likeliest clause is also judged alone."""
+        suspects = self._suspect_clauses(questions)
+        asked = [*questions, *(question for _, question in suspects.values())]
+        outputs = self._outputs([spelling_for_any_language(text, kind) for text, kind, *_ in asked])
+        groups = [question.group for question in asked]
+        joint = self.thresholds.joint(groups, [question.small_score for question in asked], outputs[:, ABUSE])
+        joint[len(questions) :] -= _DOUBT_OUT_OF_CONTEXT
         severity = outputs[:, SEVERITY].astype(float).clip(-1, 1).round(3)
         levels = self.thresholds.levels(groups, joint, severity)
-        return list(map(Answer, joint.tolist(), severity.tolist(), levels.tolist()))
+        clauses = [None] * len(questions) + [span for span, _ in suspects.values()]
+        answers = list(map(Answer, joint.tolist(), severity.tolist(), levels.tolist(), clauses))
+        for number, answer in zip(suspects, answers[len(questions) :], strict=True):
+            answers[number] = max(answers[number], answer, key=lambda each: each.log_odds)
+        return answers[: len(questions)]
+
+    def _outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
+        """The worse of each text as sent and with its homophones undone."""
+        respelt = list(map(self._small.respeller.respell, spellings))
+        places = {text: place for place, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
+        outputs = self._model.outputs(list(places))
+        return np.maximum(*(outputs[[places[text] for text in texts]] for texts in (spellings, respelt)))
+
+    def _suspect_clauses(self, questions: Sequence[Question]) -> dict[int, tuple[Span, Question]]:
+        clauses = [
+            (number, match)
+            for number, (text, kind, group, _) in enumerate(questions)
+            if group == "comment" and len(text) >= _LONG_COMMENT
+            for match in _CHINESE_CLAUSE.finditer(text, *own_words(text, kind))
+            if len(match[0]) < len(text)
+        ]
+        log_odds = self._small.log_odds([normalise(match[0], "comment") for _, match in clauses])
+        scores = probability(log_odds[:, LEARNED.index("abuse")]).tolist()
+        return {
+            number: (match.span(), Question(match[0], "comment", "comment", score))
+            for score, (number, match) in sorted(zip(scores, clauses, strict=True), key=lambda each: each[0])
+            if score >= self.thresholds.gate["danmaku"]
+        }
 
     def worst_clause(self, text: str, kind: str) -> Span:
         """Blanking word after word, as the small model does, would cost this one too many runs."""

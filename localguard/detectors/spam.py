@@ -19,7 +19,7 @@ _ABUSE, _JUNK = LEARNED.index("abuse"), LEARNED.index("junk")
 class SpamDetector:
     def __init__(self, folder: Path) -> None:
         self._model = SpamModel(folder)
-        self._respeller = Respeller(folder / "respellings.json")
+        self.respeller = Respeller(folder / "respellings.json")
         self._thresholds = Thresholds.load(folder / "thresholds.json")
 
     def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
@@ -54,7 +54,7 @@ class SpamDetector:
         respelt = {
             index: other
             for index, text in enumerate(texts)
-            if (other := self._respeller.respell(text)) != text
+            if (other := self.respeller.respell(text)) != text
         }
         for index, logit in zip(respelt, self._model.logits(list(respelt.values()))[:, _ABUSE], strict=True):
             if logit > logits[index, _ABUSE]:

@@ -7,7 +7,7 @@ from flask import Flask, Response, current_app, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from localguard.errors import BadInputError, LimitError, StoreError
+from localguard.errors import BadInputError, LimitError, ModelError, StoreError
 from localguard.item import describe
 from localguard.limits import REQUEST_TOO_LARGE
 
@@ -60,6 +60,8 @@ def _answer(error: Exception) -> Response:
             status, code, message = 400, error.code, str(error)
         case StoreError():
             status, code, message = 503, "store_unavailable", str(error)
+        case ModelError():
+            status, code, message = 503, "model_unavailable", str(error)
         case HTTPException():
             status, code, message = (
                 error.code or 400,

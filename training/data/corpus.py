@@ -49,9 +49,12 @@ def set_aside(sources: Sources, name: str) -> list[Row]:
     return own.apply_labels(_pool(sources), own.read_labels(name))[0]
 
 
+def held_out_rows(sources: Sources) -> list[Row]:
+    return [row for row in _real(sources) if in_share(row.video or row.text, _HELD_OUT_SHARE)]
+
+
 def load_corpus(sources: Sources) -> Corpus:
-    real = sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
-    held_out = [row for row in real if in_share(row.video or row.text, _HELD_OUT_SHARE)]
+    real, held_out = _real(sources), held_out_rows(sources)
     if not any(row.harmless and row.sample == "random" for row in held_out):
         raise BadInputError(
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
@@ -93,6 +96,10 @@ def load_corpus(sources: Sources) -> Corpus:
         row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(near_keys(row))
     ]
     return Corpus(labelled, trainable(pool), held_out)
+
+
+def _real(sources: Sources) -> list[Row]:
+    return sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
 
 
 def _pool(sources: Sources) -> list[Row]:

@@ -12,6 +12,7 @@ from optimum.onnxruntime.configuration import QuantizationConfig
 from torch import Tensor
 from transformers import PreTrainedModel
 
+from training.export import scale_each_token
 from training.offense.network import Judge
 from training.trimming import save_tokenizer
 
@@ -38,7 +39,9 @@ def export_student(student: Judge, folder: Path) -> None:
         ORTQuantizer(scratch / "model.onnx", student.encoder.config).quantize(
             _int8(scratch / "model.onnx"), scratch
         )
-        (folder / "model.onnx").write_bytes((scratch / "model_quantized.onnx").read_bytes())
+        model = onnx.load(scratch / "model_quantized.onnx")
+    scale_each_token(model)
+    onnx.save(model, folder / "model.onnx")
     save_tokenizer(student.tokenizer, folder)
 
 

@@ -7,24 +7,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import click
 import numpy as np
 from sklearn.metrics import f1_score
 from transformers import AutoModel, AutoTokenizer
 
 from localguard.categories import LEVELS
-from localguard.detectors.offense import OffenseDetector
+from localguard.detectors.offense import OffenseThresholds
 from localguard.item import Item
 from localguard.languages import spelling_for_any_language
 from localguard.offense_model import OFFENSIVE, SEVERITY, OffenseModel
 from localguard.pipeline import Pipeline
 from localguard.verdict import Settings
-from training.data.corpus import Sources, set_aside
+from training.data.corpus import Sources, held_out_rows, set_aside
 from training.data.rows import Row
 from training.metrics import average_precision, bootstrap, rate
 from training.offense import sets
 from training.offense.lessons import multilingual_examples
 from training.offense.recipe import Recipe
+from training.offense.twin import make_twin
 from training.options import data_command, report_options
 from training.score import Product, development_set, hidden_share
 from training.speed import batched_transformer, hardware, lines_a_second
@@ -35,7 +35,7 @@ _TIMED_LINES = 500
 
 
 def _benchmarks_table(sources: Sources, folder: Path) -> str:
-    model, bar = OffenseModel(folder), OffenseDetector(folder).thresholds.offensive
+    model, bar = OffenseModel(folder), OffenseThresholds.load(folder).offensive
 
     def line(name: str, examples: Sequence[sets.Example]) -> tuple[str, str, str]:
         outputs = model.outputs([example.spelling for example in examples])
@@ -58,6 +58,25 @@ def _benchmarks_table(sources: Sources, folder: Path) -> str:
     )
 
 
+def _precision_table(sources: Sources, shipped: dict[str, Product], twin: dict[str, Product]) -> str:
+    unseen = [row for row in (*development_set(sources), *held_out_rows(sources)) if row.kind == "comment"]
+    trials = {
+        "Set-aside comments, the twin": (set_aside(sources, "comments"), twin),
+        "Dev and held-out comments, the twin": (unseen, twin),
+        "Dev and held-out comments, the shipped small model": (unseen, shipped),
+    }
+    return table(
+        ("`abuse` average precision", *twin),
+        (
+            (
+                name,
+                *(decimal(average_precision(rows, each.scores(rows), "abuse")) for each in products.values()),
+            )
+            for name, (rows, products) in trials.items()
+        ),
+    )
+
+
 def _product_table(sources: Sources, products: dict[str, Product]) -> str:
     comments, written = set_aside(sources, "comments"), multilingual_examples(tested=True)
     insults = [row for row in comments if "abuse" in row.labels and len(row.text) <= 40]
@@ -65,16 +84,12 @@ def _product_table(sources: Sources, products: dict[str, Product]) -> str:
     long = [replace(row, text="。".join([*rng.sample(harmless, 3), row.text])) for row in insults]
 
     def column(product: Product) -> dict[str, str]:
-        figures = {
-            "Set-aside comments, `abuse` AP": decimal(
-                average_precision(comments, product.scores(comments), "abuse")
-            )
-        }
+        figures = {}
         for level in LEVELS:
             hidden = product.hides(comments, level)
             abusive = hidden_share(comments, hidden, lambda row: "abuse" in row.labels)
-            figures[f"…abusive ones hidden at level {level}"] = percent(abusive)
-            figures[f"…harmless ones hidden at level {level}"] = percent(
+            figures[f"Abusive set-aside comments, level {level}"] = percent(abusive)
+            figures[f"…harmless ones, level {level}"] = percent(
                 hidden_share(comments, hidden, lambda row: row.harmless)
             )
         for name, rows in (
@@ -92,7 +107,10 @@ def _product_table(sources: Sources, products: dict[str, Product]) -> str:
         return figures
 
     columns = [column(product) for product in products.values()]
-    return table(("", *products), ((name, *(figures[name] for figures in columns)) for name in columns[0]))
+    return table(
+        ("Hidden by the twin", *products),
+        ((name, *(figures[name] for figures in columns)) for name in columns[0]),
+    )
 
 
 def _cost(danmaku: Sequence[Row], models: Path) -> str:
@@ -114,27 +132,28 @@ def _cost(danmaku: Sequence[Row], models: Path) -> str:
     )
 
 
-@data_command
-@report_options
-@click.option(
-    "--small",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="For the comments: a folder of models whose small one never trained on those set aside.",
-)
-def main(sources: Sources, work: Path, models: Path, to_docs: bool, small: Path | None) -> None:
-    """Score the distilled mBERT, alone and together with the small model."""
-    danmaku = [row for row in development_set(sources) if row.kind == "danmaku" and row.sample == "random"]
+def _with_and_without(small: Path, large: Path) -> dict[str, Product]:
     products = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for title, model in (
-            ("the small model alone", (small or models) / "spam"),
-            ("with mBERT", models / "offense"),
-        ):
+        for title, model in (("alone", small), ("with mBERT", large)):
             shutil.copytree(model, Path(scratch, model.name))
             products[title] = Product(Path(scratch))
+    return products
+
+
+@data_command
+@report_options
+def main(sources: Sources, work: Path, models: Path, to_docs: bool) -> None:
+    """Score the distilled mBERT, alone and with the small model. Trains a twin of that model first."""
+    danmaku = [row for row in development_set(sources) if row.kind == "danmaku" and row.sample == "random"]
+    shipped, twin = (
+        _with_and_without(small, models / "offense")
+        for small in (models / "spam", make_twin(sources, work, models / "spam"))
+    )
     parts = (
         _benchmarks_table(sources, models / "offense"),
-        _product_table(sources, products),
+        _precision_table(sources, shipped, twin),
+        _product_table(sources, twin),
         _cost(danmaku, models),
     )
     show("offense", parts, to_docs)

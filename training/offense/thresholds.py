@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from sklearn.metrics import f1_score
 
 from localguard.categories import LEARNED, LEVELS
-from localguard.detectors.offense import Group, OffenseThresholds, log_odds_of
+from localguard.detectors.offense import Group, OffenseDetector, OffenseThresholds, Question, log_odds_of
 from localguard.detectors.spam import SpamDetector
 from localguard.languages import is_foreign, spelling_for_any_language
 from localguard.offense_model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
@@ -17,9 +17,11 @@ from training.offense.sets import Example
 from training.thresholds import BUDGETS, COMMENT_FACTOR
 
 # The shares of ordinary Chinese danmaku and of short comments that are passed on.
-_PASSED: dict[Group, float] = {"danmaku": 0.022, "comment": 0.4}
+_PASSED: dict[Group, float] = {"danmaku": 0.02, "comment": 0.4}
 # Of the harmless lines that the small model alone takes for abuse, the two together may hide this share.
 _SPENT = 0.8
+# The small model spends a third of the comments' budget, and `abuse` may have this share of it.
+_SPENT_ON_COMMENTS = 0.4
 # By level, the share of abusive lines that are too mild to hide.
 _TOO_MILD = (0.45, 0.04)
 
@@ -58,19 +60,38 @@ def fit_thresholds(
 
     benchmarks = model.outputs([example.spelling for example in validation])
     plain = [example.abuse == 0 and is_foreign(example.text, example.kind) for example in validation]
-    return OffenseThresholds.model_validate(
+    thresholds = OffenseThresholds.model_validate(
         {
             "gate": gate,
             "weights": {"danmaku": tuple(weights), "comment": tuple(weights), "foreign": (0, 1, 0)},
             "log_odds": {
                 "danmaku": bars(allowed),
-                "comment": bars(COMMENT_FACTOR * allowed),
+                "comment": bars(allowed),
                 "foreign": [_above(benchmarks[plain, ABUSE], COMMENT_FACTOR * budget) for budget in BUDGETS],
             },
             "severities": severities,
             "offensive": _best_for_f1(validation, benchmarks[:, OFFENSIVE]),
         }
     )
+    comments = [
+        Question(row.text, row.kind, "comment", score)
+        for row, score in zip(rows, scores.tolist(), strict=True)
+        if row.kind == "comment" and row.harmless and row.sample == "random"
+    ]
+    if comments:
+        thresholds.log_odds["comment"] = _comment_bars(comments, OffenseDetector(model, thresholds, small))
+    return thresholds
+
+
+def _comment_bars(harmless: Sequence[Question], detector: OffenseDetector) -> tuple[float, float, float]:
+    log_odds, severity = np.array([answer[:2] for answer in detector.detect(harmless)]).T
+    gentle, balanced, strict = np.minimum.accumulate(
+        [
+            _above(np.where(severity >= least, log_odds, -9), _SPENT_ON_COMMENTS * COMMENT_FACTOR * budget)
+            for least, budget in zip(detector.thresholds.severities, BUDGETS, strict=True)
+        ]
+    ).tolist()
+    return gentle, balanced, strict
 
 
 def _above(values: NDArray[np.floating], share: float) -> float:

@@ -74,14 +74,18 @@ class Run:
     def vocabulary(self) -> Vocabulary:
         return build_vocabulary(self._counts, self.recipe.ngram_buckets)
 
-    @cached_property
-    def lessons(self) -> Lessons:
+    def teacher_logits(self) -> tuple[Floats, Floats]:
+        """For each row, the ensemble's and those of BERT's probes."""
         linear = self.linear.logits(_texts(self.rows))
         by_suspicion = np.argsort(-linear[: len(self.corpus.labelled)].max(1), kind="stable")
         suspicious = [self.rows[index] for index in by_suspicion if self.rows[index].is_real]
         self.bert_logits(_texts(self.corpus.unlabelled + suspicious[: self.recipe.teacher_lines]))
         bert = self._bert_scores.logits(_texts(self.rows))
-        logits = self.ensemble.logits(bert[:, -1], linear)
+        return self.ensemble.logits(bert[:, -1], linear), bert
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        logits, bert = self.teacher_logits()
         # Lines from elsewhere are too long for the teacher's time, and keep their own labels.
         logits[[not row.is_real for row in self.rows]] = np.nan
         disguiser = Disguiser(
