@@ -37,7 +37,8 @@ def viterbi(emissions: NDArray[np.float32], steps: Sequence[Sequence[float]]) ->
     # By state: the best score, and the places that its path has tagged.
     paths: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
     passed = 0
-    for place, gain in zip([*readable, len(gains)], [*gains[readable].tolist(), []], strict=True):
+    rows: list[list[float]] = [*gains[readable].tolist(), []]
+    for place, gain in zip([*readable, len(gains)], rows, strict=True):
         following: dict[int, tuple[float, tuple[int, ...]]] = {}
         for state, (score, tagged) in paths.items():
             outside = state + state % 2

@@ -15,7 +15,7 @@ def count_phrasing(clauses: Sequence[str], poems: Sequence[str], slots: int) -> 
     """The poems only add their characters to the vocabulary."""
     commonest = Counter("".join([*clauses, *poems])).most_common(_MOST_CHARACTERS)
     characters = ["\0", "\1", *(character for character, _ in commonest if ord(character) < 0xFFFF)]
-    syllables = lazy_pinyin(characters, errors=list)
+    syllables = lazy_pinyin(characters, errors=list)  # type: ignore[arg-type]
     number = {syllable: row for row, syllable in enumerate(dict.fromkeys(syllables))}
     phrasing = Phrasing(
         np.array([ord(character) for character in characters], dtype=np.uint32),

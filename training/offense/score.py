@@ -20,6 +20,7 @@ from localguard.pipeline import Pipeline
 from localguard.verdict import Settings
 from training.data.corpus import Sources, held_out_rows, set_aside
 from training.data.rows import Row
+from training.loop import keep_freed_memory
 from training.metrics import average_precision, bootstrap, rate
 from training.offense import sets
 from training.offense.lessons import multilingual_examples
@@ -120,6 +121,7 @@ def _cost(danmaku: Sequence[Row], models: Path) -> str:
     ours = lines_a_second(
         lambda part: model.outputs([spelling_for_any_language(text, "danmaku") for text in part]), texts
     )
+    keep_freed_memory()
     mbert = batched_transformer(
         AutoTokenizer.from_pretrained(Recipe.teacher), AutoModel.from_pretrained(Recipe.teacher)
     )

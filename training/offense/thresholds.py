@@ -21,7 +21,7 @@ _PASSED: dict[Group, float] = {"danmaku": 0.02, "comment": 0.4}
 # Of the harmless lines that the small model alone takes for abuse, the two together may hide this share.
 _SPENT = 0.8
 # The small model spends a third of the comments' budget, and `abuse` may have this share of it.
-_SPENT_ON_COMMENTS = 0.4
+_SPENT_ON_COMMENTS = 0.6
 # By level, the share of abusive lines that are too mild to hide.
 _TOO_MILD = (0.45, 0.04)
 
@@ -48,6 +48,7 @@ def fit_thresholds(
         [log_odds_of(scores[passed].tolist()), outputs[:, ABUSE], np.ones(len(passed))]
     )
     weights = _weigh(opinions, abusive)
+    in_comment = np.array([rows[at].kind == "comment" for at in passed])
     severities = (*np.quantile(outputs[abusive, SEVERITY], _TOO_MILD).round(2), -1)
     harmless = np.array([rows[at].harmless for at in passed])
     joint = np.where(
@@ -63,7 +64,7 @@ def fit_thresholds(
     thresholds = OffenseThresholds.model_validate(
         {
             "gate": gate,
-            "weights": {"danmaku": tuple(weights), "comment": tuple(weights), "foreign": (0, 1, 0)},
+            "weights": {"danmaku": tuple(weights), "comment": tuple(_weigh(opinions[in_comment], abusive[in_comment])), "foreign": (0, 1, 0)},
             "log_odds": {
                 "danmaku": bars(allowed),
                 "comment": bars(allowed),

@@ -30,8 +30,8 @@ class Lessons:
 
 def gather(sources: Sources, licensed: Sequence[Path]) -> Lessons:
     names_test = bilibili.names_test(sources)
-    tested = [*bilibili.labelled(sources, "dev"), *names_test]
-    taken = {key for line in tested for key in near_keys(Row(line.text))}
+    tested = [line.text for line in bilibili.labelled(sources, "dev")] + [line.text for line in names_test]
+    taken = {key for text in tested for key in near_keys(Row(text))}
 
     def is_untested(sentence: Sentence) -> bool:
         return taken.isdisjoint(near_keys(Row(sentence.text)))
