@@ -20,11 +20,11 @@ TEACHER: Counts = dict.fromkeys(HOTELS, (5.0, 4.0)) | {
     "written": (0.5, 0.5),
 }
 STUDENT: Counts = {
-    "opener_en": (10, 8),
-    "diaasq": (0.6, 0.2),
-    "bilibili": (4, 2.5),
-    "written": (5, 5),
-    "parsed": (1, 0.6),
+    "opener_en": (7, 5),
+    "diaasq": (0.3, 0.1),
+    "bilibili": (2.8, 1.3),
+    "written": (3.5, 3.5),
+    "parsed": (1, 0.4),
 }
 _REWRITTEN_SHARE = 0.25
 _SWAPPED_SHARE = 0.3
