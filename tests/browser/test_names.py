@@ -226,3 +226,12 @@ def test_neither_the_page_nor_its_content_scripts_get_the_names(site, chromium, 
         site.page.evaluate("[overheard, allMarkup()]"),
     ]
     assert "Hoshi" not in json.dumps(known)
+
+
+def test_the_real_model_folds_the_sniping_and_keeps_the_praise(site, chromium, daemon):
+    sniping, praise = "星野唱得太难听了，还是云岚好", "云岚唱得太难听了，还是星野好"
+    daemon.call("POST", "/v1/names", {"name": "星野"})
+    site.watch(Video(comments=[Comment(sniping), Comment(praise)]))
+    site.scroll_to_comments()
+    Widgets(site.page).expect("fold", ["Folded: Sniping Show"])
+    expect(site.comments()).to_have_text([praise])

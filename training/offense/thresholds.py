@@ -64,7 +64,11 @@ def fit_thresholds(
     thresholds = OffenseThresholds.model_validate(
         {
             "gate": gate,
-            "weights": {"danmaku": tuple(weights), "comment": tuple(_weigh(opinions[in_comment], abusive[in_comment])), "foreign": (0, 1, 0)},
+            "weights": {
+                "danmaku": tuple(weights),
+                "comment": tuple(_weigh(opinions[in_comment], abusive[in_comment])),
+                "foreign": (0, 1, 0),
+            },
             "log_odds": {
                 "danmaku": bars(allowed),
                 "comment": bars(allowed),
