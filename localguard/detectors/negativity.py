@@ -29,7 +29,7 @@ _names = lru_cache(16)(Names)
 
 
 class NegativityThresholds(BaseModel):
-    # The probability from which an opinion hides its line at levels 1, 2 and 3.
+    # The score from which an opinion hides its line at levels 1, 2 and 3.
     chances: tuple[float, float, float]
 
 

@@ -53,14 +53,16 @@ class Graph:
                 )
 
     def sniping_at(self, names: Sequence[Span]) -> tuple[float, Opinion]:
-        """The likeliest negative opinion whose target overlaps a name, with its probability."""
+        """The likeliest negative opinion whose target overlaps a name, and a score for the line."""
         named = [any(low < end and start < high for start, end in names) for low, high in self._words]
-        chances = self._root[:, EXPRESSION, None] * self._arcs[TARGET] * self._arcs[NEGATIVE] * named
+        aimed = self._root[:, EXPRESSION, None] * self._arcs[TARGET] * named
+        chances = aimed * self._arcs[NEGATIVE]
         word, name = map(int, np.unravel_index(chances.argmax(), chances.shape))
         expression = next((run for run in self._expressions() if word in run), range(word, word + 1))
         target = next((run for run in _ends(self._arcs[TARGET, word]) if name in run), range(name, name + 1))
         opinion = Opinion(self._holder(expression), self._span(target), self._span(expression), "negative")
-        return float(chances[word, name]), opinion
+        # All the words aimed at the name vote on the polarity. Whether any is aimed at it counts for less.
+        return float(chances.sum() / (aimed.sum() + 1e-6) * aimed.max() ** 0.5), opinion
 
     def _expressions(self) -> Iterator[range]:
         chances, fellows = self._root[:, EXPRESSION], self._arcs[EXPRESSION]

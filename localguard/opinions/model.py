@@ -1,5 +1,6 @@
 """Runs the distilled XLM-R."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from localguard.opinions.opinion import POLARITIES, Opinion, Polarity
 from localguard.opinions.passages import NAME, Passage, passages, spell
 from localguard.runtime import open_session
 from localguard.text import Span, own_words
+
+_LONG_TEXT = 64
+_SENTENCE = re.compile(r"[^。！？!?\n]+")
 
 
 class OpinionModel:
@@ -28,10 +32,17 @@ class OpinionModel:
         ]
 
     def sniping_at(self, text: str, kind: str, names: Sequence[Span]) -> tuple[float, Opinion | None]:
-        """The likeliest negative opinion of the one name that stands at `names`, with its probability."""
+        """The likeliest negative opinion of the one name that stands at `names`, with its score."""
+        whole = own_words(text, kind)
+        parts = [whole]
+        # The model learned from short lines, so in a long one each sentence is read alone too.
+        if len(text) > _LONG_TEXT:
+            parts += [sentence.span() for sentence in _SENTENCE.finditer(text, *whole)]
         candidates = [
             Graph(text, passage.spans, self._logits(passage)).sniping_at(names)
-            for passage in passages(self._tokenizer, spell(text, names, own_words(text, kind)))
+            for part in dict.fromkeys(parts)
+            if any(part[0] <= start < part[1] for start, _ in names)
+            for passage in passages(self._tokenizer, spell(text, names, part))
             if self._name in passage.tokens
         ]
         return max(candidates, key=lambda candidate: candidate[0]) if candidates else (0, None)

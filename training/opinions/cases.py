@@ -53,12 +53,10 @@ def chance(model: OpinionModel, case: Case) -> float:
 def fit_thresholds(
     held_out: Sequence[Sentence], names: Sequence[str], model: OpinionModel
 ) -> NegativityThresholds:
-    """The budgets hold on real lines and on written ones alike."""
     written = [sentence for sentence in held_out if sentence.source == "written"]
     real = [sentence for sentence in held_out if sentence.source != "written"]
-    spared = (
-        [chance(model, case) for case in cases if not case.is_negative]
-        for cases in (target_cases(real), name_cases(written, names))
+    cases = (*target_cases(real), *name_cases(written, names))
+    bars = np.quantile(
+        [chance(model, case) for case in cases if not case.is_negative], 1 - np.array(_BUDGETS)
     )
-    bars = np.max([np.quantile(chances, 1 - np.array(_BUDGETS)) for chances in spared if chances], axis=0)
     return NegativityThresholds.model_validate({"chances": bars.round(4).tolist()})
