@@ -21,9 +21,16 @@ def without(data, ranges):
     return b"".join(data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+def settled(daemon, data):
+    """The answer once mBERT has seen every line. Until then it depends on the machine's speed."""
+    pending = daemon.call("POST", "/v1/segment", data).get("pending", [])
+    daemon.call("POST", "/v1/check", {"items": [{"text": text} for text in pending]})
+    return daemon.call("POST", "/v1/segment", data)
+
+
 def test_the_busiest_segment_plays(site, chromium, daemon, segments):
     data = (segments / "527533-0.pb").read_bytes()
-    verdicts = daemon.call("POST", "/v1/segment", data)["verdicts"]
+    verdicts = settled(daemon, data)["verdicts"]
     hidden = sum(verdict["hide"] for verdict in verdicts)
     assert hidden > 0
 
@@ -46,6 +53,6 @@ def test_the_busiest_segment_plays(site, chromium, daemon, segments):
 )
 def test_the_page_gets_every_byte_that_the_daemon_kept(site, daemon, segments, name):
     data = (segments / name).read_bytes()
-    kept = without(data, daemon.call("POST", "/v1/segment", data)["remove"])
+    kept = without(data, settled(daemon, data)["remove"])
     video = site.watch(Video(segments={2: data}))
     assert site.page.evaluate(LOAD_DIGEST, video.url(2)) == hashlib.sha256(kept).hexdigest()
