@@ -62,6 +62,10 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "localguard.sqlite3"
 
+    def set_aside(self) -> list[Path]:
+        """The damaged files that lie in the data folder, oldest first."""
+        return sorted(self.path.parent.glob("damaged-*.sqlite3"))
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         try:
