@@ -1,14 +1,13 @@
 """The status page, its download for Firefox, and the single-use links that unlock all of it."""
 
 import json
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
 from localguard import __version__
+from localguard.extension_zip import zipped
 from localguard.runtime import extension_folder
 from localguard.server.replies import Refusal, read_body
 from localguard.tokens import Tokens
@@ -16,20 +15,6 @@ from localguard.tokens import Tokens
 
 class _Visit(BaseModel):
     link: str
-
-
-def _zipped_for_firefox(folder: Path) -> BytesIO:
-    """The same files under another manifest: Chromium lists Firefox's `background.scripts` as an error."""
-    common, changes = folder / "manifest.json", folder / "manifest.firefox.json"
-    merged = json.loads(common.read_bytes()) | json.loads(changes.read_bytes())
-    manifest = {key: value for key, value in merged.items() if value is not None}
-    zipped = BytesIO()
-    with ZipFile(zipped, "w", strict_timestamps=False) as archive:
-        archive.writestr(common.name, json.dumps(manifest, indent=2))
-        for path in sorted(set(folder.rglob("*")) - {common, changes}):
-            archive.write(path, path.relative_to(folder))
-    zipped.seek(0)
-    return zipped
 
 
 def page_routes(tokens: Tokens, port: int) -> Blueprint:
@@ -51,7 +36,7 @@ def page_routes(tokens: Tokens, port: int) -> Blueprint:
 
     @routes.get("/localguard-firefox.zip")
     def firefox() -> Response:
-        return send_file(_zipped_for_firefox(extension_folder()), "application/zip")
+        return Response(zipped("firefox"), mimetype="application/zip")
 
     @routes.post("/v1/page-link")
     def link() -> dict[str, str]:
