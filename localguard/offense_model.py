@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from localguard.runtime import open_session, worker_count
+from localguard.device import CPU, Device, Session
+from localguard.runtime import worker_count
 
 # The model's outputs: two logits, and a degree from -1 to 1.
 OFFENSIVE, ABUSE, SEVERITY = range(3)
@@ -20,10 +21,12 @@ _BATCH_TOKENS = 128
 
 
 class OffenseModel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = CPU) -> None:
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
-        self._session = open_session(folder / "model.onnx")
+        self._session = Session(folder / "model.onnx", device)
         self._workers = ThreadPoolExecutor(worker_count())
+        # A damaged file shows now, and not in a request.
+        self.outputs(["good"])
 
     def outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
         """[texts, 3]. A long text scores as its worst window."""

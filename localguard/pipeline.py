@@ -10,7 +10,9 @@ from typing import NamedTuple
 from localguard.categories import STRICT
 from localguard.detectors import acrostic, cover, crowd, flood
 from localguard.detectors.negativity import NegativityDetector
+from localguard.device import CPU, Device
 from localguard.item import SCRIPT_MODES, BadItem, Item
+from localguard.loading import Models
 from localguard.opinions.opinion import Opinion
 from localguard.readings import Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
@@ -33,12 +35,11 @@ _UNHURRIED = Patience()
 
 
 class Pipeline:
-    def __init__(self, models: Path = MODELS) -> None:
-        """Only the small model is required, so that each can be trained and tried in turn."""
-        self._reader = Reader(models)
-        offense = models / "offense"
-        self._second = SecondOpinions(offense, self._reader.spam) if offense.exists() else None
-        self._negativity = NegativityDetector(models / "opinions")
+    def __init__(self, models: Path = MODELS, device: Device = CPU) -> None:
+        self.models = Models(models, device)
+        self._reader = Reader(self.models)
+        self._second = SecondOpinions(self.models.offense)
+        self._negativity = NegativityDetector(self.models.opinions)
         self._streams = Streams()
         self._streams_lock = threading.Lock()
 
@@ -46,7 +47,7 @@ class Pipeline:
         self,
         items: Sequence[Item | BadItem],
         settings: Settings,
-        stream: str | None = None,
+        stream: str | Stream | None = None,
         *,
         rules: RuleSet = NO_RULES,
         viewer: str | None = None,
@@ -55,8 +56,8 @@ class Pipeline:
         """One verdict an item, in order. Lines of one `stream` are compared across calls."""
         good = [item for item in items if isinstance(item, Item)]
         readings, late = self._read(good, settings, time.monotonic() + patience.transformers)
-        if stream is None:
-            found = _findings(good, readings, Stream(repeats_by_id=False), None)
+        if not isinstance(stream, str):
+            found = _findings(good, readings, Stream(repeats_by_id=False) if stream is None else stream, None)
         else:
             with self._streams_lock:
                 found = _findings(good, readings, self._streams.open(stream), time.time())
@@ -83,7 +84,7 @@ class Pipeline:
             return self._streams.lines(stream)
 
     def opinions(self, text: str) -> list[Opinion]:
-        return self._negativity.model.opinions(text)
+        return self.models.opinions.require().model.opinions(text)
 
     def _read(
         self, items: Sequence[Item], settings: Settings, deadline: float
@@ -99,11 +100,7 @@ class Pipeline:
             deadline,
         )
         spoken = [None if item.is_craft else line for item, line in zip(items, lines, strict=True)]
-        second, late = (
-            self._second.revise({line: first[line] for line in spoken if line}, deadline)
-            if self._second
-            else ({}, ())
-        )
+        second, late = self._second.revise({line: first[line] for line in spoken if line}, deadline)
         readings = []
         for line, said, found in zip(lines, spoken, sniping, strict=True):
             reading = second[said] if said in second else first[line]

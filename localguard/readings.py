@@ -2,18 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from localguard.categories import LEARNED
 from localguard.detectors import lexicon
-from localguard.detectors.acrostic import Acrostic, AcrosticDetector
-from localguard.detectors.spam import SpamDetector
+from localguard.detectors.acrostic import Acrostic
 from localguard.languages import is_foreign, is_in_other_script
+from localguard.loading import Models
 from localguard.poems.messages import Message
 from localguard.poems.shapes import find_poems
 from localguard.recent import Recent
-from localguard.runtime import load_model
 from localguard.stream import words_of
 from localguard.text import merge_spans, normalise, original_spans, own_words
 from localguard.verdict import Finding
@@ -39,12 +37,8 @@ class Reading(NamedTuple):
 class Reader:
     """Runs the models that are fast enough never to need a deadline."""
 
-    def __init__(self, models: Path) -> None:
-        self.spam = spam = load_model(SpamDetector, models / "spam")
-        folder = models / "acrostic"
-        self._acrostic = (
-            load_model(lambda at: AcrosticDetector(at, spam), folder) if folder.exists() else None
-        )
+    def __init__(self, models: Models) -> None:
+        self._models = models
         self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
 
     def read(self, lines: Collection[Line]) -> dict[Line, Reading]:
@@ -59,7 +53,7 @@ class Reader:
         forms = [(normalise(text, kind), kind == "comment") for text, kind in lines]
         places = {form: place for place, form in enumerate(dict.fromkeys(forms))}
         texts = [text for text, _ in places]
-        learned, scores = self.spam.detect(texts, [is_comment for _, is_comment in places])
+        learned, scores = self._models.small.detect(texts, [is_comment for _, is_comment in places])
         found = defaultdict(list)
         for place, finding in (*lexicon.detect(texts), *learned):
             found[place].append(finding)
@@ -79,8 +73,9 @@ class Reader:
         return readings
 
     def _acrostics(self, lines: Sequence[Line]) -> dict[Line, Acrostic]:
-        if self._acrostic and (poems := {line: found for line in lines if (found := find_poems(*line))}):
-            return dict(zip(poems, self._acrostic.detect(list(poems.values())), strict=True))
+        poems = {line: found for line in lines if (found := find_poems(*line))}
+        if poems and (detector := self._models.acrostic.get()):
+            return dict(zip(poems, detector.detect(list(poems.values())), strict=True))
         return {}
 
 

@@ -2,15 +2,13 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 
 from localguard.detectors.offense import Answer, OffenseDetector, Question
-from localguard.detectors.spam import SpamDetector
+from localguard.model_slot import ModelSlot
 from localguard.readings import Line, Reading
 from localguard.recent import Recent
-from localguard.runtime import load_model
 from localguard.text import MAX_JUDGED_CHARACTERS
 from localguard.thresholds import NO_LEVEL, probability
 from localguard.verdict import Finding
@@ -21,15 +19,17 @@ _CHARACTERS_A_STEP = 600
 
 
 class SecondOpinions:
-    def __init__(self, folder: Path, small: SpamDetector) -> None:
-        self._detector = load_model(lambda at: OffenseDetector.load(at, small), folder)
+    def __init__(self, slot: ModelSlot[OffenseDetector]) -> None:
+        self._slot = slot
         self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
 
     def revise(
         self, readings: Mapping[Line, Reading], deadline: float
     ) -> tuple[dict[Line, Reading], set[Line]]:
         """New readings for the lines that mBERT judged, and the lines that it had no time for."""
-        group_of = self._detector.thresholds.group
+        if (detector := self._slot.get()) is None:
+            return {}, set()
+        group_of = detector.thresholds.group
         questions = {
             line: Question(*line, group, reading.scores["abuse"])
             for line, reading in readings.items()
@@ -39,14 +39,14 @@ class SecondOpinions:
         for step in _steps([question for line, question in questions.items() if line not in revised]):
             if time.monotonic() >= deadline:
                 break
-            for (text, kind, *_), answer in zip(step, self._detector.detect(step), strict=True):
-                revised[text, kind] = self._revised((text, kind), readings[text, kind], answer)
+            for (text, kind, *_), answer in zip(step, detector.detect(step), strict=True):
+                revised[text, kind] = self._revised(detector, (text, kind), readings[text, kind], answer)
         self._recent.keep(
             {line: new for line, new in revised.items() if len(line[0]) <= MAX_JUDGED_CHARACTERS}
         )
         return revised, questions.keys() - revised.keys()
 
-    def _revised(self, line: Line, reading: Reading, answer: Answer) -> Reading:
+    def _revised(self, detector: OffenseDetector, line: Line, reading: Reading, answer: Answer) -> Reading:
         """The joint opinion replaces the small model's. The lexicon's stands."""
         first = next((finding for finding in reading.findings if finding.category == "abuse"), None)
         findings = reading.findings
@@ -54,7 +54,7 @@ class SecondOpinions:
             findings = tuple(finding for finding in findings if finding is not first)
             if answer.level < NO_LEVEL:
                 known = first.spans if first and not reading.is_foreign else None
-                spans = known or (answer.clause or self._detector.worst_clause(*line),)
+                spans = known or (answer.clause or detector.worst_clause(*line),)
                 findings = (Finding("abuse", answer.level, "offense", spans), *findings)
         scores = {**reading.scores, "abuse": round(float(probability(np.array(answer.log_odds))), 5)}
         return reading._replace(findings=findings, scores=scores, severity=answer.severity)

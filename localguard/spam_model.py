@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.categories import LEARNED
+from localguard.device import CPU, Device, Session
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.runtime import open_session, worker_count
+from localguard.runtime import worker_count
 from localguard.text import Span, merge_spans
 
 _BATCH = 96
@@ -21,10 +22,12 @@ _BLANK = "\ufffd"
 
 
 class SpamModel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = CPU) -> None:
         self._vocabulary = Vocabulary.load(folder / "vocabulary.json")
-        self._session = open_session(folder / "model.onnx")
+        self._session = Session(folder / "model.onnx", device)
         self._workers = ThreadPoolExecutor(worker_count())
+        # A damaged file shows now, and not in a request.
+        self.logits(["好"])
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, categories]. A long text scores as its worst window."""

@@ -9,6 +9,7 @@ import click
 from localguard import __version__
 from localguard.cli.daemon import doctor, open_page, serve, token
 from localguard.cli.judging import check, filter_file
+from localguard.cli.models import shared_options
 from localguard.cli.opinions import opinions
 from localguard.cli.rules import backup, restore, rules
 from localguard.errors import LocalGuardError
@@ -40,6 +41,7 @@ class _Commands(click.Group):
     commands=[serve, check, filter_file, opinions, rules, backup, restore, token, open_page, doctor],
 )
 @click.version_option(__version__, prog_name="localguard")
+@shared_options
 @click.pass_context
 def main(context: click.Context) -> None:
     """Hides insults, fights, ads and junk in bilibili's danmaku. With no command, runs the daemon."""

@@ -7,11 +7,13 @@ import webbrowser
 from importlib.metadata import version
 
 import click
+import onnxruntime
 
 from localguard import __version__
+from localguard.cli.models import model_options
 from localguard.errors import LocalGuardError
 from localguard.pipeline import Pipeline
-from localguard.runtime import MODELS, extension_folder, models_fingerprint, open_session
+from localguard.runtime import extension_folder
 from localguard.server.app import create_app
 from localguard.server.listening import ADDRESS, running_version, serve_forever, take_port
 from localguard.store import Store, data_folder
@@ -28,13 +30,15 @@ _no_browser_option = click.option(
 @click.command()
 @_port_option
 @_no_browser_option
-def serve(port: int, no_browser: bool) -> None:
+@model_options
+def serve(port: int, no_browser: bool, pipeline: Pipeline) -> None:
     """Run the daemon on 127.0.0.1. Port 0 takes any free one."""
     with take_port(port) as listener:
         port = listener.getsockname()[1]
         store = Store(data_folder())
         tokens = Tokens(store)
-        app = create_app(Pipeline(), store, port, lambda: _show_page(tokens, port, in_browser=not no_browser))
+        pipeline.models.load_ahead()
+        app = create_app(pipeline, store, port, lambda: _show_page(tokens, port, in_browser=not no_browser))
         click.echo(f"LocalGuard {__version__} is running at http://{ADDRESS}:{port}/ (Ctrl+C stops it).")
         click.echo(f"Extension folder: {extension_folder()}")
         # The page is for setting up: a viewer who has paired, or a script, does not want a tab each time.
@@ -69,9 +73,13 @@ def token(name: str, revoke: int | None) -> None:
 
 @click.command()
 @_port_option
-def doctor(port: int) -> None:
+@model_options
+def doctor(port: int, pipeline: Pipeline) -> None:
     """Show versions, the device in use, models, port and pairing."""
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("onnxruntime", "flask", "waitress"))
+    # The GPU build's distribution has another name.
+    libraries = (
+        f"onnxruntime {onnxruntime.__version__}, flask {version('flask')}, waitress {version('waitress')}"
+    )
     click.echo(f"Version    LocalGuard {__version__}, Python {platform.python_version()}, {libraries}")
     click.echo(f"System     {platform.platform()}")
     click.echo(f"Extension  {extension_folder()}")
@@ -83,12 +91,16 @@ def doctor(port: int) -> None:
         clients = [str(error)]
     for line in clients or ["nothing is paired yet; the extension pairs itself once it is loaded"]:
         click.echo(f"Pairing    {line}")
+    for path in Store(data_folder()).set_aside():
+        click.echo(f"Damaged    {path} was set aside")
 
-    Pipeline()
-    for model in sorted(MODELS.glob("*/model.onnx")):
-        click.echo(f"Model      {model.parent.name}: loads, {model.stat().st_size / 1e6:.1f} MB")
-        click.echo(f"Device     {open_session(model).get_providers()[0]}")
-    click.echo(f"Models id  {models_fingerprint()}")
+    models = pipeline.models
+    for slot in models.slots:
+        state = "loads" if slot.get() else slot.problem
+        click.echo(f"Model      {slot.folder.name}: {state}")
+    click.echo(f"Device     {models.device.state.provider}. {models.device.state.message}")
+    if any(slot.problem for slot in models.slots):
+        raise LocalGuardError("A model is damaged or missing. The others go on.")
 
 
 def _port_state(port: int) -> str:

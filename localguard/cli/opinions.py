@@ -4,20 +4,21 @@ import json
 
 import click
 
+from localguard.cli.models import model_options
 from localguard.cli.terminal import printable
-from localguard.opinions.model import OpinionModel
-from localguard.runtime import MODELS, load_model
+from localguard.opinions.opinion import opinions_json
+from localguard.pipeline import Pipeline
 
 
 @click.command()
 @click.argument("text")
 @click.option("--json", "as_json", is_flag=True, help="Print them with their spans, as JSON.")
-def opinions(text: str, as_json: bool) -> None:
+@model_options
+def opinions(text: str, as_json: bool, pipeline: Pipeline) -> None:
     """Show who thinks what of whom in TEXT."""
-    found = load_model(OpinionModel, MODELS / "opinions").opinions(text)
+    found = pipeline.opinions(text)
     if as_json:
-        answer = {"text": text, "opinions": [opinion._asdict() for opinion in found]}
-        print(printable(json.dumps(answer, ensure_ascii=False)))
+        print(printable(json.dumps(opinions_json(text, found), ensure_ascii=False)))
         return
     for opinion in found:
         spans = {"target": opinion.target, "expression": opinion.expression, "holder": opinion.holder}

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from localguard.categories import GENTLE, LEARNED
 from localguard.detectors import lexicon
-from localguard.detectors.spam import SpamDetector
+from localguard.detectors.spam import SmallDetector
+from localguard.device import CPU, Device
 from localguard.poems.messages import Message, fixed_messages, tagged_messages
 from localguard.poems.shapes import Poem
 from localguard.poems.tagger import Tagger
@@ -35,8 +36,8 @@ class Acrostic(NamedTuple):
 
 
 class AcrosticDetector:
-    def __init__(self, folder: Path, spam: SpamDetector) -> None:
-        self._tagger, self._spam = Tagger(folder), spam
+    def __init__(self, folder: Path, spam: SmallDetector, device: Device = CPU) -> None:
+        self._tagger, self._spam = Tagger(folder, device), spam
         self.thresholds = AcrosticThresholds.model_validate_json((folder / "thresholds.json").read_bytes())
 
     def detect(self, texts: Sequence[Sequence[Poem]]) -> list[Acrostic]:
@@ -70,7 +71,7 @@ def finding_of(message: Message, level: int = GENTLE, rule: int | None = None) -
     return Finding("acrostic", level, "acrostic", message.spans, rule, message=message.words)
 
 
-def harm_log_odds(messages: Sequence[str], spam: SpamDetector) -> NDArray[np.float64]:
+def harm_log_odds(messages: Sequence[str], spam: SmallDetector) -> NDArray[np.float64]:
     """[messages, HARMS]."""
     log_odds = spam.log_odds(messages)
     for index, finding in lexicon.detect(messages):

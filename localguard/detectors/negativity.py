@@ -3,16 +3,18 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from localguard.device import Device
 from localguard.item import Item
+from localguard.model_slot import ModelSlot
 from localguard.opinions.mentions import Names
 from localguard.opinions.model import OpinionModel
 from localguard.recent import Recent
-from localguard.runtime import load_model, worker_count
+from localguard.runtime import worker_count
 from localguard.text import MAX_JUDGED_CHARACTERS, Span, merge_spans
 from localguard.thresholds import NO_LEVEL
 from localguard.verdict import Finding
@@ -33,21 +35,30 @@ class NegativityThresholds(BaseModel):
     chances: tuple[float, float, float]
 
 
-class NegativityDetector:
-    """Loads its model when first needed, so that it costs nothing while no name is protected."""
+class SnipingJudge:
+    def __init__(self, folder: Path, device: Device) -> None:
+        self.model = OpinionModel(folder, device)
+        thresholds = NegativityThresholds.model_validate_json((folder / "thresholds.json").read_bytes())
+        self._bars = thresholds.chances
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def findings(self, text: str, kind: str, mentions: Sequence[Sequence[Span]]) -> _Findings:
+        chance, opinion = max(
+            (self.model.sniping_at(text, kind, spans) for spans in mentions), key=lambda found: found[0]
+        )
+        level = NO_LEVEL - sum(chance >= bar for bar in self._bars)
+        if opinion is None or level == NO_LEVEL:
+            return ()
+        spans = merge_spans(filter(None, (opinion.target, opinion.expression)))
+        return (Finding("negativity", level, "opinion", spans, opinion=opinion),)
+
+
+class NegativityDetector:
+    """Asks for its model when first needed, so that it costs nothing while no name is protected."""
+
+    def __init__(self, slot: ModelSlot[SnipingJudge]) -> None:
+        self._slot = slot
         self._recent: Recent[_Question, _Findings] = Recent(_CACHED_LINES)
         self._workers = ThreadPoolExecutor(worker_count())
-
-    @cached_property
-    def model(self) -> OpinionModel:
-        return load_model(OpinionModel, self._folder)
-
-    @cached_property
-    def _bars(self) -> tuple[float, float, float]:
-        return load_model(_read_thresholds, self._folder).chances
 
     def detect(
         self,
@@ -64,38 +75,22 @@ class NegativityDetector:
         distinct = dict.fromkeys(filter(None, questions))
         answers = self._recent.recall(distinct)
         if new := [question for question in distinct if question not in answers]:
-            model = self.model
+            if (judge := self._slot.get()) is None:
+                return [()] * len(items)
             # A single live line does not queue behind another tab's segment.
             each = map if len(new) == 1 else self._workers.map
-            results = each(lambda asked: self._answer(model, asked, deadline), new)
+            results = each(lambda asked: judge.findings(*asked) if time.monotonic() < deadline else None, new)
             fresh = {asked: found for asked, found in zip(new, results, strict=True) if found is not None}
             self._recent.keep({key: fresh[key] for key in fresh if len(key[0]) <= MAX_JUDGED_CHARACTERS})
             answers |= fresh
         return [answers.get(question) if question else () for question in questions]
 
-    def _answer(self, model: OpinionModel, question: _Question, deadline: float) -> _Findings | None:
-        if time.monotonic() >= deadline:
-            return None
-        text, kind, mentions = question
-        chance, opinion = max(
-            (model.sniping_at(text, kind, spans) for spans in mentions), key=lambda found: found[0]
-        )
-        level = NO_LEVEL - sum(chance >= bar for bar in self._bars)
-        if opinion is None or level == NO_LEVEL:
-            return ()
-        spans = merge_spans(filter(None, (opinion.target, opinion.expression)))
-        return (Finding("negativity", level, "opinion", spans, opinion=opinion),)
-
-
-def _read_thresholds(folder: Path) -> NegativityThresholds:
-    return NegativityThresholds.model_validate_json((folder / "thresholds.json").read_bytes())
-
 
 def _question(item: Item, normalised: str, viewers: Names) -> _Question | None:
     """Subtitles and danmaku art belong to the video, so they are spared."""
+    if item.is_craft:
+        return None
     mentions = viewers.mentions(item.text, item.kind, normalised)
     if item.protect:
         mentions += _names(tuple((name,) for name in item.protect)).mentions(item.text, item.kind, normalised)
-    if not mentions or item.is_craft:
-        return None
-    return item.text, item.kind, tuple(dict.fromkeys(mentions))[:_MOST_NAMES]
+    return (item.text, item.kind, tuple(dict.fromkeys(mentions))[:_MOST_NAMES]) if mentions else None

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from localguard.categories import LEARNED
-from localguard.detectors.spam import SpamDetector
+from localguard.detectors.spam import SmallDetector
+from localguard.device import CPU, Device
 from localguard.languages import spelling_for_any_language
 from localguard.offense_model import ABUSE, SEVERITY, OffenseModel
 from localguard.text import Span, normalise, own_words
@@ -81,12 +82,12 @@ class Answer(NamedTuple):
 
 
 class OffenseDetector:
-    def __init__(self, model: OffenseModel, thresholds: OffenseThresholds, small: SpamDetector) -> None:
+    def __init__(self, model: OffenseModel, thresholds: OffenseThresholds, small: SmallDetector) -> None:
         self._model, self.thresholds, self._small = model, thresholds, small
 
     @classmethod
-    def load(cls, folder: Path, small: SpamDetector) -> "OffenseDetector":
-        return cls(OffenseModel(folder), OffenseThresholds.load(folder), small)
+    def load(cls, folder: Path, small: SmallDetector, device: Device = CPU) -> "OffenseDetector":
+        return cls(OffenseModel(folder, device), OffenseThresholds.load(folder), small)
 
     def detect(self, questions: Sequence[Question]) -> list[Answer]:
         """Harmless text dilutes an insult, so a long comment's likeliest clause is also judged alone."""
@@ -106,7 +107,7 @@ class OffenseDetector:
 
     def _outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
         """The worse of each text as sent and with its homophones undone."""
-        respelt = list(map(self._small.respeller.respell, spellings))
+        respelt = list(map(self._small.respell, spellings))
         places = {text: place for place, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
         outputs = self._model.outputs(list(places))
         return np.maximum(*(outputs[[places[text] for text in texts]] for texts in (spellings, respelt)))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.categories import LEARNED
+from localguard.device import CPU, Device
 from localguard.respelling import Respeller
 from localguard.spam_model import SpamModel
 from localguard.text import Span
@@ -17,10 +18,12 @@ _ABUSE, _JUNK = LEARNED.index("abuse"), LEARNED.index("junk")
 
 
 class SpamDetector:
-    def __init__(self, folder: Path) -> None:
-        self._model = SpamModel(folder)
-        self.respeller = Respeller(folder / "respellings.json")
+    def __init__(self, folder: Path, device: Device = CPU) -> None:
+        self._model = SpamModel(folder, device)
+        self.respell = Respeller(folder / "respellings.json").respell
         self._thresholds = Thresholds.load(folder / "thresholds.json")
+        # Thresholds that lack a category show now, and not in a request.
+        self.detect(["好"], [False])
 
     def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """[normalised texts, categories], for callers with thresholds of their own."""
@@ -51,12 +54,26 @@ class SpamDetector:
     def _logits(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], list[str]]:
         """Logits, and the spelling behind each `abuse` one: the worse of the sent and the respelt."""
         logits, insults = self._model.logits(texts), list(texts)
-        respelt = {
-            index: other
-            for index, text in enumerate(texts)
-            if (other := self.respeller.respell(text)) != text
-        }
+        respelt = {index: other for index, text in enumerate(texts) if (other := self.respell(text)) != text}
         for index, logit in zip(respelt, self._model.logits(list(respelt.values()))[:, _ABUSE], strict=True):
             if logit > logits[index, _ABUSE]:
                 logits[index, _ABUSE], insults[index] = logit, respelt[index]
         return logits, insults
+
+
+class NoSpamDetector:
+    """Stands in for a damaged model and finds nothing, so that those which build on it can go on."""
+
+    def respell(self, text: str) -> str:
+        return text
+
+    def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        return np.full((len(texts), len(LEARNED)), -np.inf)
+
+    def detect(
+        self, texts: Sequence[str], is_comment: Sequence[bool]
+    ) -> tuple[list[tuple[int, Finding]], list[list[float]]]:
+        return [], [[0.0] * len(LEARNED)] * len(texts)
+
+
+SmallDetector = SpamDetector | NoSpamDetector

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from localguard.device import CPU, Device, Session
 from localguard.opinions.graph import POLARITY, Graph
 from localguard.opinions.opinion import POLARITIES, Opinion, Polarity
 from localguard.opinions.passages import NAME, Passage, passages, spell
-from localguard.runtime import open_session
 from localguard.text import Span, own_words
 
 _LONG_TEXT = 64
@@ -19,10 +19,12 @@ _SENTENCE = re.compile(r"[^。！？!?\n]+")
 
 
 class OpinionModel:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = CPU) -> None:
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
-        self._session = open_session(folder / "model.onnx")
+        self._session = Session(folder / "model.onnx", device)
         self._name = self._tokenizer.token_to_id(NAME)
+        # A damaged file shows now, and not in a request.
+        self.opinions("好")
 
     def opinions(self, text: str) -> list[Opinion]:
         return [

@@ -1,6 +1,7 @@
 """One opinion, as SemEval-2022 Task 10 defines it."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, get_args
 
 from localguard.text import Span
 
@@ -13,3 +14,7 @@ class Opinion(NamedTuple):
     target: Span | None
     expression: Span
     polarity: Polarity
+
+
+def opinions_json(text: str, opinions: Iterable[Opinion]) -> dict[str, Any]:
+    return {"text": text, "opinions": [opinion._asdict() for opinion in opinions]}

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from localguard.device import CPU, Device, Session
 from localguard.poems.phrasing import FEATURES, Phrasing
 from localguard.poems.shapes import FORMS, Poem, hiding_places
 from localguard.poems.tags import viterbi
-from localguard.runtime import open_session
 
 
 class Encoded(NamedTuple):
@@ -42,9 +42,9 @@ def encode(poems: Sequence[Poem], phrasing: Phrasing) -> list[Encoded]:
 
 
 class Tagger:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = CPU) -> None:
         self._phrasing = Phrasing.load(folder / "phrasing.npz")
-        self._session = open_session(folder / "model.onnx")
+        self._session = Session(folder / "model.onnx", device)
         # The transitions are the same for any poem.
         (blank,) = encode([Poem(("一", "一"))], self._phrasing)
         self._steps = self._session.run(None, _inputs(blank))[1].tolist()

@@ -9,7 +9,6 @@ from localguard import __version__
 from localguard.limits import REQUEST_BYTES
 from localguard.pipeline import Pipeline
 from localguard.rules.book import RuleBook
-from localguard.runtime import models_fingerprint
 from localguard.server.guards import install_guards
 from localguard.server.judging import judging_routes
 from localguard.server.page import page_routes
@@ -17,6 +16,7 @@ from localguard.server.pairing import pairing_routes
 from localguard.server.replies import answer_errors_in_json
 from localguard.server.rules import rule_routes
 from localguard.server.settings import settings_routes
+from localguard.server.status import status_routes
 from localguard.store import Store
 from localguard.tokens import Tokens
 
@@ -30,12 +30,13 @@ def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[
     app = Flask(__name__)
     app.json = _InOrder(app)
     app.config["MAX_CONTENT_LENGTH"] = REQUEST_BYTES
-    store.note_judge(f"{__version__} {models_fingerprint()}")
+    store.note_judge(f"{__version__} {pipeline.models.fingerprint()}")
     tokens = Tokens(store)
     install_guards(app, tokens, port)
     answer_errors_in_json(app)
     book = RuleBook(store, lambda rule: app.logger.warning("Rule %s is too slow, and is now off.", rule.id))
     app.register_blueprint(judging_routes(pipeline, store, book))
+    app.register_blueprint(status_routes(pipeline.models, store))
     app.register_blueprint(settings_routes(store, book))
     app.register_blueprint(rule_routes(store, book))
     app.register_blueprint(pairing_routes(tokens, show_page))

@@ -12,6 +12,7 @@ from localguard.errors import BadInputError
 from localguard.formats.reading import read_reply
 from localguard.item import BadItem, Item, Name, parse_item
 from localguard.limits import REQUEST_ITEMS, check_item_count
+from localguard.opinions.opinion import opinions_json
 from localguard.pipeline import Patience, Pipeline
 from localguard.rules.book import RuleBook
 from localguard.server.replies import read_body, validated
@@ -21,6 +22,8 @@ from localguard.verdict import Verdict
 # The player waits 1.5 seconds for a segment; the extension waits 25 for a check.
 _SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)
 _CHECK_PATIENCE = Patience(transformers=8, regexes=8)
+# Those of the extensions that this daemon serves.
+_PROTOCOLS = {"oldest": 1, "newest": 1}
 _LINE_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
@@ -29,6 +32,10 @@ class _Context(BaseModel):
     uploader: Name | None = None
     series: Name | None = None
     viewer: Name | None = None
+
+
+class _SegmentQuery(_Context):
+    brief: bool = False
 
 
 class _Check(BaseModel):
@@ -63,7 +70,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
     @routes.get("/health")
     def health() -> dict[str, Any]:
         # The models are loaded before the first request is taken.
-        return {"name": "localguard", "version": __version__, "ready": True}
+        return {"name": "localguard", "version": __version__, "ready": True, "api": _PROTOCOLS}
 
     @routes.post("/check")
     def check() -> dict[str, Any]:
@@ -75,23 +82,19 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
 
     @routes.post("/segment")
     def segment() -> dict[str, Any]:
-        context = validated(_Context, request.args.to_dict())
+        context = validated(_SegmentQuery, request.args.to_dict())
         records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
         check_item_count(len(records))
         verdicts, common = judge([record.item for record in records], context, _SEGMENT_PATIENCE)
-        return {
-            "remove": [
-                record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide
-            ],
-            "verdicts": [verdict.as_json() for verdict in verdicts if verdict.findings],
-            "total": len(records),
-            **common,
-        }
+        remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
+        if not context.brief:
+            common["verdicts"] = [verdict.as_json() for verdict in verdicts if verdict.findings]
+        return {"remove": remove, "total": len(records), **common}
 
     @routes.post("/opinions")
     def opinions() -> dict[str, Any]:
         text = read_body(_Text).text
-        return {"text": text, "opinions": [opinion._asdict() for opinion in pipeline.opinions(text)]}
+        return opinions_json(text, pipeline.opinions(text))
 
     @routes.get("/lines")
     def lines() -> dict[str, Any]:

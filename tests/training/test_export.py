@@ -4,7 +4,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
-from localguard.runtime import open_session
+from localguard.device import Session
 from training.export import export_float, scale_each_token
 
 
@@ -19,5 +19,5 @@ def test_with_a_scale_for_each_token_a_loud_line_does_not_move_a_quiet_one(tmp_p
     scale_each_token(model)
     onnx.save(model, path)
 
-    quiet = open_session(path).run(None, {"states": lines})[0][0]
+    quiet = Session(path).run(None, {"states": lines})[0][0]
     np.testing.assert_allclose(quiet, network(torch.from_numpy(lines[0])).detach(), atol=0.03)
