@@ -11,11 +11,12 @@ from localguard.files import write_atomically
 from localguard.formats.documents import document_json, document_text
 from localguard.item import describe
 from localguard.limits import NAMES, check_rule_count
+from localguard.names import replace_names
 from localguard.rules.book import read_rules, replace_rules
 from localguard.rules.drafts import parse_draft
 from localguard.rules.rule import Rule, Skipped
 from localguard.settings import ProtectedName, SettingsChange, name_key, tidy_name
-from localguard.store import Store, read_settings, replace_names, write_settings
+from localguard.store import Store, read_settings, write_settings
 from localguard.verdict import Settings
 
 # Version 1 has no names.
@@ -30,8 +31,7 @@ class Restored(NamedTuple):
 
 
 def make_backup(store: Store) -> dict[str, Any]:
-    with store.transaction() as database:
-        database.execute("BEGIN")
+    with store.reading() as database:
         return _backup(read_settings(database)[0], read_rules(database))
 
 
@@ -44,7 +44,6 @@ def restore_backup(store: Store, data: bytes) -> Restored:
     settings, names, rules = _read(data)
     previous = store.path.with_name("before-restore.json")
     with store.transaction() as database:
-        database.execute("BEGIN IMMEDIATE")
         replaced = _backup(read_settings(database)[0], read_rules(database))
         database.execute("DELETE FROM levels")
         database.execute("DELETE FROM overrides")

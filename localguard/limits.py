@@ -8,6 +8,7 @@ FILE_BYTES = 2**30
 RULES = 20_000
 REGEXES = 2_000
 PATTERN_CHARACTERS = 10_000
+OVERRIDES = 10_000
 NAMES = 200
 ALIASES = 20
 NAME_CHARACTERS = 50
@@ -26,6 +27,11 @@ def check_rule_count(rules: int, regexes: int) -> None:
             raise LimitError(
                 f"The limit is {limit:,} {what}, and this would make {count:,}. Nothing was changed."
             )
+
+
+def check_override_count(count: int) -> None:
+    if count > OVERRIDES:
+        raise LimitError(f"At most {OVERRIDES:,} uploaders and series can have levels of their own.")
 
 
 def check_name_count(count: int) -> None:

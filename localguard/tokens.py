@@ -1,16 +1,19 @@
 """Who may talk to the daemon. Only a token's hash is stored."""
 
 import hashlib
+import logging
+import math
 import secrets
+import sqlite3
 import time
 from typing import Literal, NamedTuple
 
+from localguard.errors import StoreError
 from localguard.store import Store
 
 # A client is an extension or a script. A link is spent on one visit to the status page.
 Role = Literal["client", "link", "page"]
 _LIFETIME_SECONDS: dict[Role, int] = {"link": 10 * 60, "page": 12 * 3600}
-_ALIVE = "(expires IS NULL OR expires > ?)"
 
 
 class Client(NamedTuple):
@@ -31,26 +34,30 @@ class Tokens:
             database.execute("DELETE FROM tokens WHERE expires <= ?", (now,))
             database.execute(
                 "INSERT INTO tokens (digest, role, name, created, expires) VALUES (?, ?, ?, ?, ?)",
-                (_digest(token), role, name, now, expires),
+                (_digest(token), role, name.encode(errors="replace").decode(), now, expires),
             )
         return token
 
     def admits(self, token: str) -> bool:
-        with self._store.transaction() as database:
-            query = f"SELECT 1 FROM tokens WHERE digest = ? AND role != 'link' AND {_ALIVE}"
-            return database.execute(query, (_digest(token), time.time())).fetchone() is not None
+        return self._store.recall(_read_expiries).get(_digest(token), 0) > time.time()
 
     def page_link(self, port: int) -> str:
-        # A browser sends no fragment to any server, and puts none in a Referer.
-        return f"http://127.0.0.1:{port}/#link={self.issue('link')}"
+        page = f"http://127.0.0.1:{port}/"
+        try:
+            # A browser sends no fragment to any server, and puts none in a Referer.
+            return f"{page}#link={self.issue('link')}"
+        except StoreError as error:
+            # The daemon makes a link as it starts, and must start on a full disk too.
+            logging.getLogger(__name__).warning("%s Meanwhile the status page shows only its state.", error)
+            return page
 
     def spend_link(self, link: str) -> bool:
         with self._store.transaction() as database:
-            query = f"DELETE FROM tokens WHERE digest = ? AND role = 'link' AND {_ALIVE}"
+            query = "DELETE FROM tokens WHERE digest = ? AND role = 'link' AND expires > ?"
             return database.execute(query, (_digest(link), time.time())).rowcount == 1
 
     def clients(self) -> list[Client]:
-        with self._store.transaction() as database:
+        with self._store.reading() as database:
             rows = database.execute("SELECT id, name, created FROM tokens WHERE role = 'client' ORDER BY id")
             return [Client(*row) for row in rows]
 
@@ -64,10 +71,15 @@ class Tokens:
         return name is not None
 
     def was_revoked(self, name: str) -> bool:
-        with self._store.transaction() as database:
+        with self._store.reading() as database:
             return (
                 database.execute("SELECT 1 FROM revoked_names WHERE name = ?", (name,)).fetchone() is not None
             )
+
+
+def _read_expiries(database: sqlite3.Connection) -> dict[str, float]:
+    rows = database.execute("SELECT digest, expires FROM tokens WHERE role != 'link'")
+    return {digest: expires or math.inf for digest, expires in rows}
 
 
 def _digest(token: str) -> str:

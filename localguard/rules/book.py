@@ -13,7 +13,7 @@ from localguard.errors import StoreError
 from localguard.limits import check_rule_count
 from localguard.rules.rule import Rule, Skipped
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.store import Store
+from localguard.store import Store, read_revision
 
 _COLUMNS = "type, pattern, action, surfaces, enabled, origin, note, problem, created, id"
 
@@ -33,30 +33,28 @@ class RuleBook:
         self._lock = threading.Lock()
 
     def in_force(self) -> RuleSet:
-        """Costs one small query while nothing changes, whichever process might change it."""
-        with self._lock, self._store.transaction() as database:
-            database.execute("BEGIN")
-            (stamp,) = database.execute("SELECT rules_stamp FROM state").fetchone()
+        """Follows a change by any process at once, and costs next to nothing while there is none."""
+        stamp = self._store.recall(_read_stamp)
+        with self._lock:
             if stamp != self._stamp:
-                self._in_force = RuleSet(read_rules(database), self._switch_off, self._in_force)
-                self._stamp = stamp
+                with self._store.reading() as database:
+                    stamp, rules = _read_stamp(database), read_rules(database)
+                self._in_force, self._stamp = RuleSet(rules, self._switch_off, self._in_force), stamp
             return self._in_force
 
     def rules(self) -> tuple[list[Rule], int]:
         """With the revision that they belong to."""
-        with self._store.transaction() as database:
-            database.execute("BEGIN")
-            return read_rules(database), database.execute("SELECT revision FROM state").fetchone()[0]
+        with self._store.reading() as database:
+            return read_rules(database), read_revision(database)
 
     def stopped_count(self) -> int:
-        with self._store.transaction() as database:
+        with self._store.reading() as database:
             return database.execute("SELECT count(*) FROM rules WHERE problem IS NOT NULL").fetchone()[0]
 
     def add(self, drafts: Sequence[Rule]) -> Addition:
         """Past a limit, adds nothing."""
         addition = Addition([], [], [])
         with self._store.transaction() as database:
-            database.execute("BEGIN IMMEDIATE")
             saved: dict[tuple[str, str, str], list[Rule]] = defaultdict(list)
             for rule in read_rules(database):
                 saved[_identity(rule)].append(rule)
@@ -85,7 +83,6 @@ class RuleBook:
 
     def change(self, rule_id: int, **fields: Any) -> Rule | None:
         with self._store.transaction() as database:
-            database.execute("BEGIN IMMEDIATE")
             rule = next((rule for rule in read_rules(database) if rule.id == rule_id), None)
             if rule is None:
                 return None
@@ -97,7 +94,6 @@ class RuleBook:
 
     def remove(self, ids: Collection[int]) -> list[Rule]:
         with self._store.transaction() as database:
-            database.execute("BEGIN IMMEDIATE")
             wanted = set(ids)
             removed = [rule for rule in read_rules(database) if rule.id in wanted]
             if removed:
@@ -131,6 +127,10 @@ def replace_rules(database: sqlite3.Connection, drafts: Iterable[Rule]) -> None:
     for draft in drafts:
         _write(database, draft)
     _note_change(database)
+
+
+def _read_stamp(database: sqlite3.Connection) -> int:
+    return database.execute("SELECT rules_stamp FROM state").fetchone()[0]
 
 
 def _identity(rule: Rule) -> tuple[str, str, str]:

@@ -5,35 +5,37 @@ from typing import Any
 
 from flask import Blueprint
 
+from localguard.names import NameBook, SavedName
 from localguard.server.replies import Refusal, read_body
 from localguard.settings import NameChange, ProtectedName
-from localguard.store import SavedName, Store
+from localguard.store import Store
 
 
 def name_routes(store: Store) -> Blueprint:
     routes = Blueprint("names", __name__, url_prefix="/names")
+    book = NameBook(store)
 
     def answer(saved: SavedName) -> dict[str, Any]:
         return {"saved": _entry(saved.id, saved.entry), "previous": _entries(saved.previous), **show()}
 
     @routes.get("")
     def show() -> dict[str, Any]:
-        names, revision = store.names()
+        names, revision = book.names()
         return {"names": _entries(names), "revision": revision}
 
     @routes.post("")
     def add() -> dict[str, Any]:
-        return answer(store.add_name(read_body(ProtectedName)))
+        return answer(book.add(read_body(ProtectedName)))
 
     @routes.patch("/<int:name_id>")
     def change(name_id: int) -> dict[str, Any]:
-        if (saved := store.change_name(name_id, read_body(NameChange))) is None:
+        if (saved := book.change(name_id, read_body(NameChange))) is None:
             raise _unknown()
         return answer(saved)
 
     @routes.delete("/<int:name_id>")
     def remove(name_id: int) -> dict[str, Any]:
-        if (removed := store.remove_name(name_id)) is None:
+        if (removed := book.remove(name_id)) is None:
             raise _unknown()
         return {"removed": _entry(name_id, removed), **show()}
 
