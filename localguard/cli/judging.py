@@ -1,113 +1,118 @@
 """The commands that judge files, without a daemon."""
 
 import json
-import re
+import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
+from tqdm import tqdm
 
-from localguard.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
-from localguard.cli.terminal import printable, read_input, write_output
+from localguard.cli.choices import chosen_settings, saved_rules, settings_options
+from localguard.cli.folders import Failures, files_in
+from localguard.cli.models import model_options
+from localguard.cli.parts import judge_in_parts
+from localguard.cli.terminal import open_input, open_output, printable
 from localguard.errors import BadInputError
-from localguard.formats.reading import file_items, file_records, read_file
-from localguard.formats.records import cut
+from localguard.formats.reading import DANMAKU_SUFFIXES, LINE_SUFFIXES, Source, source_of
+from localguard.formats.records import Record
 from localguard.item import BadItem
 from localguard.pipeline import Pipeline
-from localguard.rules.book import RuleBook
-from localguard.rules.rule import Rule
-from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.settings import ProtectedName
-from localguard.store import Store, data_folder
-from localguard.text import normalise
 from localguard.verdict import Settings, Verdict
 
 
-def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
-    names = [name for value in values for name in re.findall(r"[^\s,，、]+", value.lower())]
-    if values and not (names and set(names) <= DEFAULT_LEVELS.keys()):
-        raise click.BadParameter(f"{','.join(values)!r}: choose from {', '.join(DEFAULT_LEVELS)}.")
-    return names or None
+class _Judging:
+    """One file's verdicts, with their progress and their sum."""
 
+    def __init__(self, pipeline: Pipeline, settings: Settings, name: str, number: int, files: int) -> None:
+        self._pipeline, self._settings, self._name = pipeline, settings, name
+        self._label = printable(Path(name).name + (f" ({number} of {files})" if files > 1 else ""))
+        self._items = self._hidden = 0
+        self._categories: Counter[str] = Counter()
 
-def _names(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> Sequence[str]:
-    if not all(map(normalise, values)):
-        raise click.BadParameter("a name cannot be blank.")
-    return values
+    def verdicts(self, source: Source) -> Iterator[tuple[Record, Verdict]]:
+        rules = saved_rules()
+        parts = judge_in_parts(
+            source.records(), lambda items: self._pipeline.judge(items, self._settings, rules=rules)
+        )
+        # With `disable=None`, only a terminal gets the bar.
+        with tqdm(
+            desc=self._label, total=source.size, unit="B", unit_scale=True, leave=False, disable=None
+        ) as bar:
+            for part in parts:
+                # The caller may print.
+                bar.clear()
+                yield from part
+                self._count([verdict for _, verdict in part])
+                if part:
+                    bar.update(part[-1][0].place[1] - bar.n)
+                    bar.refresh()
+                # Or two parts would be held at once.
+                part.clear()
 
+    def reasons(self, verdict: Verdict) -> list[str]:
+        hiding = filter(self._settings.hides, verdict.findings)
+        return list(dict.fromkeys(finding.category for finding in hiding))
 
-def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option(
-            "--protect",
-            multiple=True,
-            callback=_names,
-            metavar="NAME",
-            help="Hide the sniping at this name too. Repeatable.",
-        ),
-        click.option(
-            "--level", type=click.IntRange(OFF, STRICT), help="1 gentle, 2 balanced, 3 strict; 0 is off."
-        ),
-        click.option(
-            "--only",
-            multiple=True,
-            callback=_categories,
-            metavar="CATEGORY,…",
-            help="Switch exactly these on.",
-        ),
-    ):
-        command = option(command)
-    return command
+    def summary(self) -> str:
+        detail = ", ".join(f"{category} {count}" for category, count in self._categories.most_common())
+        share = f"{self._name}: {self._hidden} of {self._items} hidden"
+        return printable(f"{share} ({detail})" if detail else share)
 
-
-def _settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
-    """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
-    store = Store(data_folder())
-    saved = store.settings()[0] if store.path.exists() else Settings()
-    switched_on = only or [
-        name for name, own in saved.levels.items() if own or (protect and name == "negativity")
-    ]
-    return Settings(
-        levels={name: (saved.levels[name] or BALANCED) if level is None else level for name in switched_on},
-        names=(*saved.names, *(ProtectedName.model_construct(name=name) for name in protect)),
-    )
-
-
-def _rules() -> RuleSet:
-    store = Store(data_folder())
-    return RuleBook(store, _report_runaway).in_force() if store.path.exists() else NO_RULES
-
-
-def _report_runaway(rule: Rule) -> None:
-    click.echo(printable(f"Rule {rule.id} is too slow, and is now switched off: {rule.pattern}"), err=True)
+    def _count(self, verdicts: Sequence[Verdict]) -> None:
+        hidden = [verdict for verdict in verdicts if verdict.hide]
+        self._items += len(verdicts)
+        self._hidden += len(hidden)
+        self._categories.update(category for verdict in hidden for category in self.reasons(verdict))
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE…")
 @click.option("--json", "as_json", is_flag=True, help="Print one verdict a line, for every item.")
-@_settings_options
+@settings_options
+@model_options
 def check(
-    files: Sequence[str], as_json: bool, only: list[str] | None, level: int | None, protect: Sequence[str]
+    pipeline: Pipeline,
+    files: Sequence[str],
+    as_json: bool,
+    only: list[str] | None,
+    level: int | None,
+    protect: Sequence[str],
 ) -> None:
-    """List what would be hidden in each file.
+    """List what would be hidden in each file, or in the files of a folder.
 
     A file is danmaku XML, a protobuf segment (.so, .pb), JSON Lines of items (.jsonl), or text with one
     item a line; - is standard input.
     """
-    settings, pipeline = _settings(only, level, protect), Pipeline()
+    settings, failures = chosen_settings(only, level, protect), Failures()
+    names: list[tuple[str, dict[str, str]]] = []
     for name in files:
-        verdicts = pipeline.judge(file_items(read_input(name), name), settings, rules=_rules())
-        for verdict in verdicts:
-            if as_json:
-                print(printable(json.dumps(verdict.as_json(), ensure_ascii=False)))
-            elif isinstance(verdict.item, BadItem):
-                click.echo(printable(f"{name}: {verdict.item.error}"), err=True)
-            elif verdict.hide:
-                categories = ",".join(_reasons(verdict, settings))
-                print(printable(f"{_clock(verdict.item.time)}{categories:<8} {verdict.item.text}"))
-        if not as_json:
-            print(_summary(name, verdicts, settings))
+        if name not in ("-", "") and Path(name).is_dir():
+            paths = files_in(Path(name), DANMAKU_SUFFIXES + LINE_SUFFIXES, failures)
+            # Nothing else would tell a script which file a verdict is from.
+            names += [(str(path), {"file": str(path)}) for path in paths]
+        else:
+            names.append((name, {}))
+    for number, (name, origin) in enumerate(names, 1):
+        judging = _Judging(pipeline, settings, name, number, len(names))
+        with (
+            failures.of(name),
+            open_input(name) as file,
+            source_of(file, "standard input" if name == "-" else name) as source,
+        ):
+            for _, verdict in judging.verdicts(source):
+                if as_json:
+                    print(printable(json.dumps(verdict.as_json() | origin, ensure_ascii=False)))
+                elif isinstance(verdict.item, BadItem):
+                    click.echo(printable(f"{name}: {verdict.item.error}"), err=True)
+                elif verdict.hide:
+                    categories = ",".join(judging.reasons(verdict))
+                    print(printable(f"{_clock(verdict.item.time)}{categories:<8} {verdict.item.text}"))
+            if not as_json:
+                print(judging.summary())
+    failures.exit_if_any()
 
 
 @click.command("filter")
@@ -115,30 +120,52 @@ def check(
 @click.option(
     "-o", "--output", required=True, metavar="OUT", type=click.Path(path_type=Path), help="May be IN itself."
 )
-@_settings_options
+@settings_options
+@model_options
 def filter_file(
-    source: Path, output: Path, only: list[str] | None, level: int | None, protect: Sequence[str]
+    pipeline: Pipeline,
+    source: Path,
+    output: Path,
+    only: list[str] | None,
+    level: int | None,
+    protect: Sequence[str],
 ) -> None:
-    """Copy danmaku XML or a segment without the hidden items."""
-    settings, data = _settings(only, level, protect), read_file(source)
-    records = file_records(data, str(source))
-    if records is None:
-        raise BadInputError(f"{source}: filter takes danmaku XML or a protobuf segment (.so, .pb).")
-    verdicts = Pipeline().judge([record.item for record in records], settings, rules=_rules())
-    hidden = (record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide)
-    write_output(output, cut(data, hidden))
-    click.echo(_summary(str(source), verdicts, settings), err=True)
+    """Copy danmaku XML or a segment without the hidden items, or all such files in a folder."""
+    settings, failures = chosen_settings(only, level, protect), Failures()
+    if is_folder := source.is_dir():
+        if output.exists() and not output.is_dir():
+            raise BadInputError(f"{source} is a folder, so {output} must be one too.")
+        paths = files_in(source, DANMAKU_SUFFIXES, failures, without=output)
+        targets = {path: output / path.relative_to(source) for path in paths}
+    else:
+        targets = {source: output / source.name if output.is_dir() else output}
+    inputs = set(map(os.path.realpath, targets))
+    for number, (path, target) in enumerate(targets.items(), 1):
+        with failures.of(str(path)):
+            in_place = os.path.realpath(target) == os.path.realpath(path)
+            if not in_place and os.path.realpath(target) in inputs:
+                raise BadInputError(f"{path} would replace another input, {target}. Choose another folder.")
+            if is_folder:
+                target.parent.mkdir(parents=True, exist_ok=True)
+            judging = _Judging(pipeline, settings, str(path), number, len(targets))
+            _copy_filtered(path, target, judging, in_place)
+            click.echo(judging.summary(), err=True)
+    failures.exit_if_any()
 
 
-def _summary(name: str, verdicts: Sequence[Verdict], settings: Settings) -> str:
-    hidden = [verdict for verdict in verdicts if verdict.hide]
-    counts = Counter(category for verdict in hidden for category in _reasons(verdict, settings))
-    detail = ", ".join(f"{category} {count}" for category, count in counts.most_common())
-    return printable(f"{name}: {len(hidden)} of {len(verdicts)} hidden" + (f" ({detail})" if detail else ""))
-
-
-def _reasons(verdict: Verdict, settings: Settings) -> list[str]:
-    return list(dict.fromkeys(finding.category for finding in verdict.findings if settings.hides(finding)))
+def _copy_filtered(path: Path, target: Path, judging: _Judging, in_place: bool) -> None:
+    # The input is closed first, since Windows cannot replace a file that is open.
+    with ExitStack() as writing, path.open("rb") as file, source_of(file, str(path)) as source:
+        if not source.is_danmaku:
+            raise BadInputError(f"{path}: filter takes danmaku XML or a protobuf segment (.so, .pb).")
+        copy, position = writing.enter_context(open_output(target)), 0
+        for record, verdict in judging.verdicts(source):
+            if verdict.hide:
+                copy.writelines(source.chunks(position, record.place[0]))
+                position = record.place[1]
+        copy.writelines(source.chunks(position, source.size))
+        if in_place and path.stat().st_size != source.size:
+            raise BadInputError(f"{path} is still being written, so it was left as it is.")
 
 
 def _clock(seconds: float | None) -> str:

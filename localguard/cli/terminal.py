@@ -2,11 +2,14 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from localguard.errors import LocalGuardError
-from localguard.files import write_atomically
-from localguard.formats.reading import read_file, read_stream
+from localguard.files import replacing
+from localguard.limits import REQUEST_BYTES
 
 # What a terminal would obey, or a reader of lines would split at.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -16,12 +19,25 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
+def open_input(name: str) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
+
+
 def read_input(name: str) -> bytes:
-    return read_stream(sys.stdin.buffer, "standard input") if name == "-" else read_file(Path(name))
+    """A blocklist or a backup. Of one that is too large, just enough for its reader to refuse it."""
+    with open_input(name) as file:
+        return file.read(REQUEST_BYTES + 1)
+
+
+@contextmanager
+def open_output(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with replacing(path) as file:
+            yield file
+    except OSError as error:
+        raise LocalGuardError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def write_output(path: Path, content: bytes) -> None:
-    try:
-        write_atomically(path, content)
-    except OSError as error:
-        raise LocalGuardError(f"Cannot write {path}: {error.strerror}.") from None
+    with open_output(path) as file:
+        file.write(content)

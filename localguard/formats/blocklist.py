@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
-from xml.etree import ElementTree
+from typing import Any, Literal, NoReturn
+from xml.parsers import expat
 from xml.sax.saxutils import escape
 
-from localguard.errors import BadInputError
-from localguard.formats.documents import document_json, document_text
+from localguard.errors import BadInputError, LimitError
+from localguard.formats.documents import MOST_VALUES, TOO_MANY_VALUES, document_json, document_text
 from localguard.limits import check_rule_count
 from localguard.rules.drafts import parse_draft
 from localguard.rules.rule import Rule, Skipped
@@ -31,7 +31,6 @@ def read_blocklist(data: bytes, *, words_are_regexes: bool = False) -> list[Rule
     if not text.startswith(("<", "[", "{")):
         raise BadInputError(*_NOT_A_LIST)
     entries = list(_xml_entries(text) if text.startswith("<") else _json_entries(text))
-    check_rule_count(len(entries), 0)
     for entry in entries:
         if words_are_regexes and isinstance(entry, dict) and entry["type"] == "word":
             entry["type"] = "regex"
@@ -75,24 +74,51 @@ def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
 
 
 def _xml_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
-    # No list has one, and entities can be made to fill the memory.
-    if "<!ENTITY" in text:
-        raise BadInputError(*_NOT_A_LIST)
+    items = _xml_items(text)
+    check_rule_count(len(items), 0)
+    for pieces, switch in items:
+        # An editor's indentation is no part of a rule. A space at its end may be.
+        content = re.sub(r"\n[ \t]++\Z", "", "".join(pieces).lstrip())
+        if content[:2] in _PREFIXES:
+            yield _entry(_PREFIXES.index(content[:2]), content[2:], switch)
+        else:
+            yield Skipped(content, "unknown_type", "it does not begin with t=, r= or u=")
+
+
+def _xml_items(text: str) -> list[tuple[list[str], str | None]]:
+    """Each item's text and `enabled`. A tree would repeat namespaces and nested text without bound."""
+    items: list[tuple[list[str], str | None]] = []
+    # Where the text of each open element goes.
+    texts: list[list[str]] = []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        name = tag.rpartition(":")[2]
+        if not texts and name != "filters":
+            _refuse()
+        texts.append([] if name == "item" or not texts else texts[-1])
+        if name == "item":
+            items.append((texts[-1], attributes.get("enabled")))
+
+    if text.count("<") + text.count('="') + text.count("='") > MOST_VALUES:
+        raise LimitError(TOO_MANY_VALUES)
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: texts.pop()
+    parser.CharacterDataHandler = lambda piece: texts[-1].append(piece)
+    # No list declares anything, and entities or default attributes can be made to fill the memory.
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = parser.SkippedEntityHandler = _refuse
     try:
-        root = ElementTree.fromstring(text)
-    except ElementTree.ParseError as error:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
         raise BadInputError(
             f"The file is not valid XML: {error}. In a rule, write & as &amp; and < as &lt;.", "bad_xml"
         ) from None
-    if root.tag.rpartition("}")[2] != "filters":
-        raise BadInputError(*_NOT_A_LIST)
-    for item in root.iterfind(".//{*}item"):
-        # An editor's indentation is no part of a rule. A space at its end may be.
-        content = re.sub(r"\n[ \t]+\Z", "", "".join(item.itertext()).lstrip())
-        if content[:2] in _PREFIXES:
-            yield _entry(_PREFIXES.index(content[:2]), content[2:], item.get("enabled"))
-        else:
-            yield Skipped(content, "unknown_type", "it does not begin with t=, r= or u=")
+    return items
+
+
+def _refuse(*_: object) -> NoReturn:
+    raise BadInputError(*_NOT_A_LIST)
 
 
 def _json_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
@@ -106,6 +132,7 @@ def _json_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
         rows = rows.get("blockList", rows.get("rules", [] if "dmSetting" in rows else None))
     if not isinstance(rows, list) or (rows and not any(map(_is_row, rows))):
         raise BadInputError(*_NOT_A_LIST)
+    check_rule_count(len(rows), 0)
     for row in rows:
         if not _is_row(row):
             yield Skipped(str(row)[:100], "invalid", 'it has no "filter" text')

@@ -1,19 +1,72 @@
-"""Picks the reader for a reply or a file."""
+"""Picks the reader for a reply or a file, and feeds it the file a chunk at a time."""
 
 import io
-from collections.abc import Iterator
+import os
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from localguard.errors import BadInputError, LimitError
-from localguard.formats.lines import json_items, read_lines, text_items
+from localguard.formats.lines import stream_json_lines, stream_text
 from localguard.formats.records import Record
 from localguard.formats.segment import read_segment
-from localguard.formats.xml import looks_like_xml, read_xml
+from localguard.formats.xml import looks_like_xml, read_xml, stream_xml
 from localguard.item import BadItem, Item
 from localguard.limits import FILE_BYTES
 
-_READERS = {".xml": read_xml, ".so": read_segment, ".pb": read_segment}
+DANMAKU_SUFFIXES = (".xml", ".so", ".pb")
+LINE_SUFFIXES = (".jsonl", ".txt")
+
+_CHUNK_BYTES = 2**20
+_PIPED_BYTES_IN_MEMORY = 32 * 2**20
+
+
+class Source:
+    """The first `size` bytes of a file, so one that is still being recorded has an end."""
+
+    def __init__(self, file: IO[bytes], name: str, size: int) -> None:
+        self._file, self.name, self.size = file, name, size
+        # The content counts first, because the site serves XML as `list.so`.
+        is_xml = looks_like_xml(next(self.chunks(0, size), b""))
+        self._suffix = ".xml" if is_xml else Path(name).suffix.lower()
+
+    @property
+    def is_danmaku(self) -> bool:
+        return self._suffix in DANMAKU_SUFFIXES
+
+    def chunks(self, start: int, end: int) -> Iterator[bytes]:
+        """Several of these may be under way at once."""
+        for position in range(start, end, _CHUNK_BYTES):
+            try:
+                self._file.seek(position)
+                chunk = self._file.read(min(_CHUNK_BYTES, end - position))
+            except OSError as error:
+                raise BadInputError(f"Cannot read {self.name}: {error.strerror}.") from None
+            yield chunk
+
+    def records(self) -> Iterator[Record]:
+        read = _READERS.get(self._suffix, stream_text)
+        try:
+            yield from read(self.chunks(0, self.size))
+        except BadInputError as error:
+            raise BadInputError(f"{self.name}: {str(error).rstrip('.')}.") from None
+
+
+@contextmanager
+def source_of(file: IO[bytes], name: str) -> Iterator[Source]:
+    """A pipe is drained first, so that too much of it is refused before any is judged."""
+    if size := _size_on_disk(file):
+        _check_size(size, name)
+        yield Source(file, name, size)
+        return
+    with tempfile.SpooledTemporaryFile(_PIPED_BYTES_IN_MEMORY) as copy:
+        while chunk := file.read(_CHUNK_BYTES):
+            size += copy.write(chunk)
+            _check_size(size, name)
+        yield Source(copy, name, size)
 
 
 def read_reply(data: bytes) -> Iterator[Record]:
@@ -21,33 +74,31 @@ def read_reply(data: bytes) -> Iterator[Record]:
 
 
 def read_file(path: Path) -> bytes:
-    _check_size(path.stat().st_size, str(path))
-    with path.open("rb") as file:
-        return read_stream(file, str(path))
-
-
-def read_stream(file: BinaryIO, name: str) -> bytes:
-    data = bytearray()
-    while chunk := file.read(2**20):
-        data += chunk
-        _check_size(len(data), name)
-    return bytes(data)
-
-
-def file_records(data: bytes, name: str) -> list[Record] | None:
-    """None for a file of lines. The content counts first, because the site serves XML as `list.so`."""
-    reader = read_xml if looks_like_xml(data) else _READERS.get(Path(name).suffix.lower())
-    try:
-        return list(reader(data)) if reader else None
-    except BadInputError as error:
-        raise BadInputError(f"{name}: {error}.") from None
+    with path.open("rb") as file, source_of(file, str(path)) as source:
+        return b"".join(source.chunks(0, source.size))
 
 
 def file_items(data: bytes, name: str) -> list[Item | BadItem]:
-    if (records := file_records(data, name)) is not None:
-        return [record.item for record in records]
-    read = json_items if name.lower().endswith(".jsonl") else text_items
-    return read(read_lines(io.BytesIO(data), name))
+    return [record.item for record in Source(io.BytesIO(data), name, len(data)).records()]
+
+
+def _whole_segment(chunks: Iterable[bytes]) -> Iterator[Record]:
+    """A segment holds six minutes of a video."""
+    data = io.BytesIO()
+    data.writelines(chunks)
+    return read_segment(data.getvalue())
+
+
+_READERS = {".xml": stream_xml, ".so": _whole_segment, ".pb": _whole_segment, ".jsonl": stream_json_lines}
+
+
+def _size_on_disk(file: IO[bytes]) -> int:
+    """0 unless it is an ordinary file, read from its start."""
+    try:
+        status = os.fstat(file.fileno())
+    except io.UnsupportedOperation:
+        return 0
+    return status.st_size if stat.S_ISREG(status.st_mode) and file.tell() == 0 else 0
 
 
 def _check_size(size: int, name: str) -> None:

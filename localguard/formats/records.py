@@ -1,4 +1,4 @@
-"""What the two danmaku formats share: items that know their place in the bytes."""
+"""What the readers share: items that know their place in the bytes."""
 
 import json
 from collections.abc import Iterable
@@ -7,6 +7,9 @@ from typing import NamedTuple
 from localguard.item import POSITIONED_MODE, BadItem, Item
 
 ByteRange = tuple[int, int]
+# What one line or element may weigh, and so how far ahead a reader ever looks.
+RECORD_BYTES = 8 * 2**20
+RECORD_TOO_LARGE = "larger than 8 MB, the limit for one item"
 _VISIBLE_TEXT = 4
 
 

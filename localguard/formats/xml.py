@@ -8,33 +8,34 @@ import codecs
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from localguard.errors import BadInputError
-from localguard.formats.records import Record, visible_text
+from localguard.errors import BadInputError, LimitError
+from localguard.formats.records import RECORD_BYTES, RECORD_TOO_LARGE, Record, visible_text
 from localguard.item import Item
 
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:\?xml|!--|!DOCTYPE|[id][\s>/])")
 _ROOT_OR_RECORD = re.compile(rb"<[id][\s>/]")
-_NEXT = re.compile(rb"<!--(?:(?!<!--).)*?-->|(?P<record><d[\s>/])", re.DOTALL)
-_RECORD = re.compile(
+_NEXT = re.compile(rb"<(?:!--|(?P<record>d[\s>/]))")
+# Neither reaches past the start of another, so one that is left open costs little.
+_COMMENT = re.compile(rb"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->")
+_CDATA = r"<!\[CDATA\[((?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+)\]\]>"
+_TAG = re.compile(
     rb"""
     <d (?P<attributes> (?: \s*+ [\w:-]++ \s*+ = \s*+
         (?: " (?: [^"<]++ | <(?!/d>|d\s) )*+ " | ' (?: [^'<]++ | <(?!/d>|d\s) )*+ ' | [^\s<>]*+ ) )*+ )
-    (?: \s*+ /> |
-        (?P<opened> [^<>]*+ > )?
-        (?P<body> (?: [^<]++
-                    | <!\[CDATA\[ (?:(?!<!\[CDATA\[).)*? \]\]>
-                    | <(?! /d\s*+> | d\s++[\w:-]++\s*+= ) )*+ )
-        (?P<closed> </d\s*+> )? )
+    (?: (?P<empty> \s*+ /> ) | (?P<opened> [^<>]*+ > ) | )
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE,
 )
-_MARKUP = re.compile(rb"</|<[a-z]++[\s>]|<d?\Z|<!--")
+_BODY = re.compile(
+    rb"(?P<body> (?: [^<]++ | %b | <(?! /d\s*+> | d\s++[\w:-]++\s*+= ) )*+ ) (?P<closed> </d\s*+> )?"
+    % _CDATA.encode(),
+    re.VERBOSE,
+)
+_MARKUP = re.compile(rb"</|<[a-z]++[\s>]|<d?(?:\Z|<d\s)|<!--")
 _FIELDS = re.compile(rb"""(?:^|\s)p\s*+=\s*+["']?([^"']*+)""")
-_ESCAPE = re.compile(
-    r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>|&(\w{2,4});|&#(\d{1,7});|&#[xX]([0-9a-fA-F]{1,6});", re.DOTALL
-)
+_ESCAPE = re.compile(_CDATA + r"|&(\w{2,4});|&#(\d{1,7});|&#[xX]([0-9a-fA-F]{1,6});")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 # id, 0, milliseconds, mode, size, colour, send time, pool, sender
 _ID_FIRST = re.compile(r"\d+,\d,-?\d+,\d,[1-9]\d{0,2},-?\d+,\d{9,13},\d,[^,]*")
@@ -45,30 +46,83 @@ def looks_like_xml(data: bytes) -> bool:
 
 
 def read_xml(data: bytes) -> Iterator[Record]:
-    try:
-        # Not final: a recording may stop in the middle of a character.
-        codecs.utf_8_decode(data, "strict", False)
-    except UnicodeDecodeError as error:
-        raise BadInputError(
-            f"not UTF-8 text (at byte {error.start}). Save it as UTF-8 and try again"
-        ) from None
-    if not _ROOT_OR_RECORD.search(data):
+    return stream_xml([data])
+
+
+def stream_xml(chunks: Iterable[bytes]) -> Iterator[Record]:
+    """The records are the same wherever the chunks are cut."""
+    scanner = _Scanner()
+    for chunk in _checked(chunks):
+        scanner.window += chunk
+        yield from scanner.records(before=len(scanner.window) - RECORD_BYTES)
+    yield from scanner.records(before=len(scanner.window))
+
+
+def _checked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    # Never told that the text has ended: a recording may stop in the middle of a character.
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    size, tail, is_danmaku = 0, b"", False
+    for chunk in chunks:
+        size += len(chunk)
+        try:
+            decoder.decode(chunk)
+        except UnicodeDecodeError as error:
+            place = size - len(error.object) + error.start
+            raise BadInputError(f"not UTF-8 text (at byte {place}). Save it as UTF-8 and try again") from None
+        if not is_danmaku:
+            tail = tail[-2:] + chunk
+            is_danmaku = _ROOT_OR_RECORD.search(tail) is not None
+        yield chunk
+    if not is_danmaku:
         raise BadInputError("not danmaku XML: it has neither an <i> nor a <d> element")
 
-    position = 0
-    while found := _NEXT.search(data, position):
-        position = found.end()
-        match = _RECORD.match(data, found.start()) if found["record"] else None
-        if match is None:
-            continue
-        body, position = match["body"] or b"", match.end()
-        if match["body"] is not None and not match["closed"]:
-            # With no closing tag, the text ends where other markup begins.
-            body = _MARKUP.split(body, maxsplit=1)[0].rstrip()
-            position = match.start("body") + len(body)
-            if not (match["opened"] or (body and match["attributes"])):
-                continue
-        yield Record(_item(match["attributes"], body), (match.start(), position))
+
+class _Scanner:
+    """Looks at most `RECORD_BYTES` past the start of an element, and forgets what lies behind it."""
+
+    def __init__(self) -> None:
+        self.window = bytearray()
+        # These two are places in the file.
+        self._offset = 0
+        # Searching again for a closing tag that is not there would take quadratic time.
+        self._unclosed_before = 0
+
+    def records(self, before: int) -> Iterator[Record]:
+        """Those that start before this place in the window."""
+        position = 0
+        while (found := _NEXT.search(self.window, position, before + 3)) and found.start() < before:
+            start = found.start()
+            if found["record"]:
+                item, position = self._element(start)
+                if item:
+                    yield Record(item, (self._offset + start, self._offset + position))
+            else:
+                position = (_COMMENT.match(self.window, start, start + RECORD_BYTES) or found).end()
+        position = max(position, before)
+        del self.window[:position]
+        self._offset += position
+
+    def _element(self, start: int) -> tuple[Item | None, int]:
+        """With the place where it ends."""
+        window, reach = self.window, start + RECORD_BYTES
+        tag = _TAG.match(window, start, reach)
+        assert tag
+        if tag["empty"]:
+            return _item(tag["attributes"], b""), tag.end()
+        if self._offset + start >= self._unclosed_before:
+            rest = _BODY.match(window, tag.end(), reach)
+            assert rest
+            if rest["closed"]:
+                return _item(tag["attributes"], rest["body"]), rest.end()
+            self._unclosed_before = self._offset + rest.end()
+
+        # With no closing tag, the text ends where other markup begins.
+        markup = _MARKUP.search(window, tag.end(), reach)
+        if not markup and reach <= len(window):
+            raise LimitError(f"the danmaku at byte {self._offset + start} is {RECORD_TOO_LARGE}")
+        body = bytes(window[tag.end() : markup.start() if markup else reach]).rstrip()
+        is_record = tag["opened"] or (body and tag["attributes"])
+        return _item(tag["attributes"], body) if is_record else None, tag.end() + len(body)
 
 
 def _item(attributes: bytes, body: bytes) -> Item:

@@ -1,0 +1,74 @@
+"""What `check` and `filter` hide: the viewer's saved choices, with the options on top."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import click
+
+from localguard.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
+from localguard.cli.terminal import printable
+from localguard.rules.book import RuleBook
+from localguard.rules.rule import Rule
+from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.settings import ProtectedName, name_key
+from localguard.store import Store, data_folder
+from localguard.verdict import Settings
+
+
+def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
+    names = [name for value in values for name in re.findall(r"[^\s,，、]+", value.lower())]
+    if values and not (names and set(names) <= DEFAULT_LEVELS.keys()):
+        raise click.BadParameter(f"{','.join(values)!r}: choose from {', '.join(DEFAULT_LEVELS)}.")
+    return names or None
+
+
+def _names(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> Sequence[str]:
+    if not all(map(name_key, values)):
+        raise click.BadParameter("a name cannot be blank.")
+    return values
+
+
+def settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--protect",
+            multiple=True,
+            callback=_names,
+            metavar="NAME",
+            help="Hide the sniping at this name too. Repeatable.",
+        ),
+        click.option(
+            "--level", type=click.IntRange(OFF, STRICT), help="1 gentle, 2 balanced, 3 strict; 0 is off."
+        ),
+        click.option(
+            "--only",
+            multiple=True,
+            callback=_categories,
+            metavar="CATEGORY,…",
+            help="Switch exactly these on.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
+    """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
+    store = Store(data_folder())
+    saved = store.settings()[0] if store.path.exists() else Settings()
+    switched_on = only or [
+        name for name, own in saved.levels.items() if own or (protect and name == "negativity")
+    ]
+    return Settings(
+        levels={name: (saved.levels[name] or BALANCED) if level is None else level for name in switched_on},
+        names=(*saved.names, *(ProtectedName(name=name) for name in protect)),
+    )
+
+
+def saved_rules() -> RuleSet:
+    store = Store(data_folder())
+    return RuleBook(store, _report_runaway).in_force() if store.path.exists() else NO_RULES
+
+
+def _report_runaway(rule: Rule) -> None:
+    click.echo(printable(f"Rule {rule.id} is too slow, and is now switched off: {rule.pattern}"), err=True)
