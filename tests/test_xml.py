@@ -1,14 +1,16 @@
 import json
 import re
+from itertools import pairwise
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localguard.errors import BadInputError
-from localguard.formats.records import cut, visible_text
-from localguard.formats.xml import read_xml
+from localguard.errors import BadInputError, LimitError
+from localguard.formats.records import RECORD_BYTES, cut, visible_text
+from localguard.formats.xml import read_xml, stream_xml
 from localguard.item import Item
 from tests.builders import element, xml
 
@@ -106,10 +108,10 @@ def test_cutting_records_equals_never_writing_them(lines):
     assert cut(data, dropped) == xml(*(element(text) for text, drop in lines if not drop))
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [
+WRECKAGE = st.lists(
+    st.sampled_from(
+        [
+            *(
                 "<d ",
                 "<d>",
                 'p="',
@@ -124,15 +126,52 @@ def test_cutting_records_equals_never_writing_them(lines):
                 "]]>",
                 "&#",
                 "1,",
-                "字",
-            ]
-        )
-    )
-)
-def test_any_wreckage_gives_ordered_ranges(pieces):
-    data = ("<i>" + "".join(pieces)).encode()
+            ),
+            *("字", '<d p="1">', '<d p="1">好</d>', "<gift>", "\r\n"),
+        ]
+    ),
+    min_size=10,
+    max_size=60,
+).map(lambda pieces: ("<i>" + "".join(pieces)).encode())
+
+
+@given(WRECKAGE)
+def test_any_wreckage_gives_ordered_ranges(data):
     edges = [edge for record in read_xml(data) for edge in record.place]
     assert [0, *edges, len(data)] == sorted([0, *edges, len(data)])
+
+
+@given(WRECKAGE, st.lists(st.integers(0, 300)), st.integers(12, 80))
+def test_the_records_are_the_same_wherever_the_chunks_are_cut(data, cuts, limit):
+    def outcome(edges):
+        try:
+            return list(stream_xml(data[start:end] for start, end in pairwise([0, *edges, len(data)])))
+        except LimitError as error:
+            return str(error)
+
+    with patch("localguard.formats.xml.RECORD_BYTES", limit):
+        assert outcome(sorted(cuts)) == outcome(range(len(data))) == outcome([])
+
+
+def test_a_bad_byte_is_placed_in_the_file_and_not_in_its_chunk():
+    with pytest.raises(BadInputError, match="at byte 6"):
+        list(stream_xml([b"<i>\xe5", b"\xa5\xbd\xe5", b"<"]))
+
+
+@pytest.mark.parametrize(
+    ("piece", "records"),
+    [("<d>a", 1), ("<d p=1><![CDATA[<d p=1>]]>", 2), ("<d><![CDATA[", 1), ("<!--a", 0)],
+)
+def test_what_is_left_open_is_not_searched_again_and_again(piece, records):
+    # In quadratic time, each of these takes many minutes.
+    assert len(texts("<i>" + (piece + "<" * 40) * 20_000)) == records * 20_000
+
+
+def test_only_a_danmaku_can_be_too_large_and_not_what_follows_it():
+    filler = "x" * RECORD_BYTES
+    assert texts(f"<i><d {P}>没关上<gift>{filler}</gift><d {P}>后</d>") == ["没关上", "后"]
+    with pytest.raises(LimitError, match="at byte 3 is larger than 8 MB"):
+        texts(f"<i><d {P}>{filler}</d>")
 
 
 def test_every_real_file_yields_all_its_danmaku(data_dir):

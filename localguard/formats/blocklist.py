@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 from localguard.errors import BadInputError, LimitError
 from localguard.formats.documents import MOST_VALUES, TOO_MANY_VALUES, document_json, document_text
-from localguard.limits import check_rule_count
+from localguard.limits import REGEXES, check_rule_count
 from localguard.rules.drafts import parse_draft
 from localguard.rules.rule import Rule, Skipped
 from localguard.rules.senders import hash_of
@@ -22,6 +22,8 @@ _PREFIXES = ("t=", "r=", "u=")
 _OFF = ("false", "0", "0.0")
 _NOT_A_LIST = ("This is not a blocklist. Export one from the player, as JSON or XML.", "not_a_blocklist")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# An editor's indentation is no part of a rule. A space at its end may be.
+_INDENTATION = re.compile(r"\n[ \t]++\Z")
 _REGEX_SYNTAX = re.compile(r"\\[dswDSW1]|\.[*+]|\{\d*,\d*\}|\[.+\].*[|?]|\w\|\w+\|\w|\A\^.+\$\Z")
 
 
@@ -34,7 +36,16 @@ def read_blocklist(data: bytes, *, words_are_regexes: bool = False) -> list[Rule
     for entry in entries:
         if words_are_regexes and isinstance(entry, dict) and entry["type"] == "word":
             entry["type"] = "regex"
-    return [entry if isinstance(entry, Skipped) else parse_draft(entry) for entry in entries]
+    listed = {entry["pattern"] for entry in entries if isinstance(entry, dict) and entry["type"] == "regex"}
+    drafts, compiled = [], set()
+    for entry in entries:
+        drafts.append(draft := entry if isinstance(entry, Skipped) else parse_draft(entry))
+        if isinstance(draft, Rule) and draft.type == "regex":
+            compiled.add(draft.pattern)
+            if len(compiled) > REGEXES:
+                # Compiling the rest would take seconds, and change nothing.
+                check_rule_count(0, len(listed))
+    return drafts
 
 
 def count_regex_like_words(rules: Sequence[Rule]) -> int:
@@ -68,7 +79,7 @@ def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
         return "allow_rule", "the player's list cannot allow"
     if "danmaku" not in rule.surfaces:
         return "not_danmaku", "it does not apply to video danmaku"
-    if form == "xml" and _NOT_IN_XML.search(rule.pattern):
+    if form == "xml" and (_NOT_IN_XML.search(rule.pattern) or _INDENTATION.search(rule.pattern)):
         return "not_xml", "XML cannot hold one of its characters; JSON can"
     return None
 
@@ -77,8 +88,7 @@ def _xml_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
     items = _xml_items(text)
     check_rule_count(len(items), 0)
     for pieces, switch in items:
-        # An editor's indentation is no part of a rule. A space at its end may be.
-        content = re.sub(r"\n[ \t]++\Z", "", "".join(pieces).lstrip())
+        content = _INDENTATION.sub("", "".join(pieces).lstrip())
         if content[:2] in _PREFIXES:
             yield _entry(_PREFIXES.index(content[:2]), content[2:], switch)
         else:

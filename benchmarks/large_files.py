@@ -1,0 +1,93 @@
+"""The time and memory of `localguard filter` on a long recording, and on one ten times as long."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+import click
+import psutil
+
+from tests.daemon import ROOT
+from training.data.corpus import Sources
+from training.options import data_command
+
+SIZES = (100_000, 1_000_000)
+_LINES_A_SECOND = 30
+_SENDERS = 20_000
+# Scrolling, bottom and top, weighted.
+_MODES = (1,) * 18 + (4, 5)
+
+
+class Run(NamedTuple):
+    danmaku: int
+    file_bytes: int
+    # From launch to exit.
+    seconds: float
+    peak_resident_bytes: int
+
+
+def measure(texts: Sequence[str], sizes: Sequence[int] = SIZES) -> list[Run]:
+    """With default settings. A text comes again only after all the others, by when no cache holds it."""
+    shuffled = list(dict.fromkeys(texts))
+    random.Random(0).shuffle(shuffled)
+    runs = []
+    with tempfile.TemporaryDirectory() as folder:
+        recording = Path(folder, "recording.xml")
+        for size in sizes:
+            _record(recording, shuffled, size)
+            runs.append(Run(size, recording.stat().st_size, *_filter(recording)))
+    return runs
+
+
+def _record(path: Path, texts: Sequence[str], size: int) -> None:
+    chance = random.Random(0)
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        file.write('<?xml version="1.0" encoding="UTF-8"?>\n<i>\n')
+        for number in range(size):
+            moment, mode, sender = number / _LINES_A_SECOND, chance.choice(_MODES), chance.randrange(_SENDERS)
+            fields = f"{moment:.3f},{mode},25,16777215,1700000000000,0,{sender},{number}"
+            file.write(f'<d p="{fields}">{escape(texts[number % len(texts)])}</d>\n')
+        file.write("</i>\n")
+
+
+def _filter(recording: Path) -> tuple[float, int]:
+    output = recording.with_name("filtered.xml")
+    environment = os.environ | {"LOCALGUARD_HOME": str(recording.with_name("home"))}
+    started, peak = time.perf_counter(), 0
+    command = [sys.executable, "-m", "localguard", "filter", str(recording), "-o", str(output)]
+    process = psutil.Popen(command, cwd=ROOT, env=environment)
+    # Sampled, because the kernel's own peak starts at the size of the parent, which may hold PyTorch.
+    while process.poll() is None:
+        time.sleep(0.02)
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - started, peak
+
+
+@data_command
+@click.option("--danmaku", default=SIZES[0], show_default=True, help="In the shorter recording.")
+def main(sources: Sources, work: Path, danmaku: int) -> None:
+    texts = [row.text for row in sources.rows("unlabelled") if row.kind == "danmaku"]
+    if not texts:
+        raise click.UsageError("This needs bilibili/unlabelled.jsonl in the --data folder.")
+    short, long = measure(texts, (danmaku, 10 * danmaku))
+    for run in (short, long):
+        click.echo(
+            f"{run.danmaku:,} danmaku, {run.file_bytes / 1e6:.0f} MB: {run.seconds:.1f} s, "
+            f"at most {run.peak_resident_bytes / 1e6:.0f} MB resident"
+        )
+    click.echo(f"Ten times the input took {long.seconds / short.seconds:.1f} times the time.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""What must hold for any bytes. A reader may refuse them only with a `BadInputError`."""
+
+import codecs
+import functools
+import io
+import json
+import random
+import tempfile
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import patch
+from xml.etree import ElementTree
+
+from localguard.backup import backup_text, make_backup, restore_backup
+from localguard.errors import BadInputError
+from localguard.formats import lines as line_format
+from localguard.formats import xml as xml_format
+from localguard.formats.blocklist import read_blocklist, write_blocklist
+from localguard.formats.records import cut
+from localguard.formats.segment import read_segment
+from localguard.item import BadItem
+from localguard.rules.drafts import sort_out
+from localguard.store import Store
+from localguard.text import MAX_JUDGED_CHARACTERS, fold_characters, normalise, original_spans, own_words
+from localguard.verdict import Verdict
+
+
+def xml(data):
+    records = _same_in_any_chunks(xml_format, xml_format.stream_xml, data)
+    if records is None:
+        return
+    _check_places(records, data)
+    for item, (start, end) in records:
+        assert data.startswith(b"<d", start)
+        try:
+            element = ElementTree.fromstring(data[start:end])
+        except (ElementTree.ParseError, ValueError):
+            continue
+        # Where a strict parser finds plain text, it is the same text.
+        if item.mode != 7 and b"\r" not in data and data.count(b"<", start, end) <= 2:
+            assert item.text == (element.text or "")
+
+
+def segment(data):
+    try:
+        records = list(read_segment(data))
+    except BadInputError:
+        return
+    _check_places(records, data)
+    rest = read_segment(cut(data, [record.place for record in records[::2]]))
+    assert [record.item for record in rest] == [record.item for record in records[1::2]]
+
+
+def lines(data):
+    as_text = _same_in_any_chunks(line_format, line_format.stream_text, data)
+    as_json = _same_in_any_chunks(line_format, line_format.stream_json_lines, data)
+    try:
+        text = io.StringIO(data.removeprefix(codecs.BOM_UTF8).decode(), newline=None)
+    except UnicodeDecodeError:
+        assert as_text is as_json is None
+        return
+    expected = [(str(number), line.rstrip("\n")) for number, line in enumerate(text, 1) if line.strip()]
+    assert [(item.id, item.text) for item, _ in as_text] == expected
+    _check_places(as_json, data)
+    for (item, _), (number, _) in zip(as_json, expected, strict=True):
+        assert not isinstance(item, BadItem) or item.error.startswith(f"line {number}: ")
+
+
+def blocklist(data):
+    try:
+        rules, _ = sort_out(read_blocklist(data))
+    except BadInputError:
+        return
+    for form in ("json", "xml"):
+        content, skipped = write_blocklist(rules, form)
+        left_out = {entry.pattern for entry in skipped}
+        assert read_blocklist(content.encode()) == [rule for rule in rules if rule.pattern not in left_out]
+
+
+def backup(data):
+    store = _store()[0]
+    before = make_backup(store)
+    try:
+        restore_backup(store, data)
+    except BadInputError:
+        assert make_backup(store) == before
+        return
+    saved = make_backup(store)
+    restore_backup(store, backup_text(saved).encode())
+    assert make_backup(store) == saved
+
+
+def normaliser(data):
+    text = data.decode(errors="surrogateescape")
+    for kind in ("danmaku", "comment"):
+        normal, (start, end) = normalise(text, kind), own_words(text, kind)
+        assert len(normal) <= MAX_JUDGED_CHARACTERS
+        normal.encode()
+        assert "  " not in normal
+        last = start
+        for place, character in enumerate(normal[:40]):
+            ((first, after),) = original_spans(text, kind, [(place, place + 1)])
+            assert last <= first == after - 1 < end
+            assert character in fold_characters(text[first])
+            last = first
+        if normal:
+            ((first, after),) = original_spans(text, kind, [(0, len(normal))])
+            assert start <= first <= last < after <= end
+
+
+TARGETS = {target.__name__: target for target in (xml, segment, lines, blocklist, backup, normaliser)}
+
+
+def _same_in_any_chunks(module, read, data):
+    """The records, or None if the bytes are refused."""
+    cuts = sorted(random.Random(data).choices(range(len(data) + 1), k=len(data) // 8 + 1))
+    chunks = [data[start:end] for start, end in pairwise([0, *cuts, len(data)])]
+
+    def outcome(pieces):
+        with suppress(BadInputError):
+            return list(read(pieces))
+
+    # A small limit makes the reader let go of bytes, as a large file does.
+    with patch.object(module, "RECORD_BYTES", 16 + len(data) % 80):
+        assert outcome(chunks) == outcome([data])
+    return outcome([data])
+
+
+def _check_places(records, data):
+    edges = [0, *(edge for record in records for edge in record.place), len(data)]
+    assert edges == sorted(edges)
+    assert all(start < end for _, (start, end) in records)
+    for record in records:
+        json.dumps(Verdict(record.item).as_json(), allow_nan=False)
+
+
+@functools.cache
+def _store():
+    folder = tempfile.TemporaryDirectory()
+    return Store(Path(folder.name)), folder
