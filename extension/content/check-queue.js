@@ -1,11 +1,6 @@
 // Has lines judged in batches. New lines never wait behind those that are only being asked about again.
-/* exported CheckQueue, sleep */
+/* exported CheckQueue */
 "use strict";
-
-/** @param {number} milliseconds */
-function sleep(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
 
 /** Sends batches at its own pace. When too many lines wait, the oldest are given up. */
 class Lane {

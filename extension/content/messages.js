@@ -59,7 +59,8 @@
  * @typedef {{added: number | string, replaced: object[]}} RuleChange What a correction did to the rules.
  *
  * @typedef {{type: "content:hello"}
- *   | {type: "content:judge-reply", context: Context, base64: string, again: boolean}
+ *   | {type: "content:probe", blob: Blob}
+ *   | {type: "content:judge-reply", context: Context, body: Blob | string, again: boolean, ticket: string}
  *   | {type: "content:judge-lines", context: Context, items: Item[]}
  *   | {type: "content:count", count: number}
  *   | {type: "content:correct", correction: Correction}
@@ -83,6 +84,7 @@
  * From an extension page to a tab. A frame with nothing to tell does not answer.
  *
  * @typedef {{type: "worker:settings", settings: Settings}
+ *   | {type: "worker:ranges", ticket: string, remove: ByteRange[]}
  *   | {type: "popup:frames"}
  *   | {type: "popup:report"}
  *   | {type: "popup:reload-player"}

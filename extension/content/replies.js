@@ -9,9 +9,16 @@ const MAX_PENDING_BYTES = 32 * 2 ** 20;
 const MAX_KEPT_BYTES = 64 * 2 ** 20;
 const MAX_PENDING_REPLIES = 64;
 const MAX_PART_LENGTH = 100;
+// Well within the 30 idle seconds after which the browser stops the worker.
+const WORKER_AWAKE_MS = 5000;
 
 /** @type {Map<Promise<unknown>, number>} The size of each reply that awaits judgement. */
 const pendingReplies = new Map();
+/** @type {Map<string, (remove: ByteRange[]) => void>} By ticket: the players that wait. */
+const awaitingRanges = new Map();
+/** @type {Promise<boolean | null> | undefined} */
+let blobProbe;
+let wokenAt = -Infinity;
 
 /** Settles once the replies that are being judged now have been. */
 function repliesJudged() {
@@ -25,8 +32,12 @@ function hasRoomFor({ size }) {
   return size <= MAX_REPLY_BYTES && withinBacklog;
 }
 
+/** Older Chromium turns messages into JSON, which has no bytes. Only trying tells. */
+function carriesBlobs() {
+  return (blobProbe ??= workerLink.send({ type: "content:probe", blob: new Blob() }));
+}
+
 /**
- * Extension messages are JSON, which has no bytes.
  * @param {Blob} body
  * @returns {Promise<string>}
  */
@@ -44,31 +55,56 @@ function toBase64(body) {
  * @param {string} stream
  * @param {Blob} body
  * @param {boolean} again Whether the player has this reply already.
+ * @param {string} [ticket] Comes back with the ranges, if they are sent ahead.
  */
-async function askAboutReply(stream, body, again) {
-  const base64 = await toBase64(body).catch(() => null);
-  if (base64 === null) return null;
+async function askAboutReply(stream, body, again, ticket = "") {
+  const packed = (await carriesBlobs()) ? body : await toBase64(body).catch(() => null);
+  if (packed === null) return null;
   const context = pageFacts.context(stream);
   const { identity, latest } = pageFacts;
   // A hover preview shows another uploader's video, whose levels are not known.
   const isPreview = latest.stream !== null && latest.stream !== stream;
   if (isPreview) for (const key of /** @type {const} */ (["uploader", "series"])) delete context[key];
-  const judgement = await workerLink.ask({ type: "content:judge-reply", context, base64, again });
+  const request = { context, body: packed, again, ticket };
+  const judgement = await workerLink.ask({ type: "content:judge-reply", ...request });
   return judgement && { judgement, stamp: verdicts.stamp(judgement.revision, identity) };
 }
 
 /**
  * @param {string} stream
  * @param {Blob} body
+ * @param {(remove: ByteRange[]) => void} release Lets the player go on. It is called once.
  */
-async function judgeReply(stream, body) {
-  if (!hasRoomFor(body)) return null;
-  const judging = askAboutReply(stream, body, false);
+async function judgeReply(stream, body, release) {
+  const ticket = crypto.randomUUID();
+  awaitingRanges.set(ticket, release);
+  const judging = askAboutReply(stream, body, false, ticket);
   pendingReplies.set(judging, body.size);
   const answer = await judging;
   pendingReplies.delete(judging);
+  releasePlayer(ticket, answer?.judgement.remove ?? []);
   return answer;
 }
+
+/**
+ * @param {string} ticket
+ * @param {ByteRange[]} remove
+ */
+function releasePlayer(ticket, remove) {
+  awaitingRanges.get(ticket)?.(remove);
+  awaitingRanges.delete(ticket);
+}
+
+chrome.runtime.onMessage.addListener((/** @type {TabMessage} */ message) => {
+  if (message.type === "worker:ranges") releasePlayer(message.ticket, message.remove);
+});
+
+window.addEventListener("localguard:expect-reply", () => {
+  if (performance.now() - wokenAt < WORKER_AWAKE_MS) return;
+  wokenAt = performance.now();
+  void carriesBlobs();
+  void workerLink.ask({ type: "content:hello" });
+});
 
 window.addEventListener("message", async (event) => {
   if (event.source !== window || event.data?.type !== "localguard:reply") return;
@@ -85,14 +121,20 @@ window.addEventListener("message", async (event) => {
   pageFacts.read();
   videos.addReply({ stream, part }, reply);
 
-  const answer = await judgeReply(stream, body);
-  port.postMessage(answer?.judgement.remove ?? []);
-  reply.failed = !answer;
-  if (!answer) return;
-  const { judgement, stamp } = answer;
+  if (!hasRoomFor(body)) {
+    reply.failed = true;
+    return port.postMessage([]);
+  }
+  let wasCut = false;
+  const answer = await judgeReply(stream, body, (remove) => {
+    port.postMessage(remove);
+    wasCut = remove.length > 0;
+  });
   const keptBytes = videos.allReplies().reduce((sum, kept) => sum + (kept.body?.size ?? 0), body.size);
-  Object.assign(reply, { total: judgement.total, verdicts: judgement.verdicts, stamp });
   if (keptBytes <= MAX_KEPT_BYTES) reply.body = body;
+  if (!answer) return void Object.assign(reply, { failed: true, cutUnexplained: wasCut });
+  const { judgement, stamp } = answer;
+  Object.assign(reply, { total: judgement.total, verdicts: judgement.verdicts, stamp });
   knownTexts.learn(judgement, stamp);
   verdicts.announce();
 });

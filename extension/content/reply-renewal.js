@@ -1,5 +1,5 @@
-// Has the playing video's replies judged again when rules or settings change. Only a reply tells who
-// sent a danmaku, and which of the lines that were cut would now be shown.
+// Has the playing video's replies judged again when rules or settings change, or the daemon is back. Only a
+// reply tells who sent a danmaku, which words are a crowd's, and which cut lines would now be shown.
 "use strict";
 
 {
@@ -33,12 +33,18 @@
     const video = videos.current();
     const replies = [...(video?.replies.values() ?? [])];
     const reply = replies.findLast(({ body, stamp }) => body && stamp !== verdicts.stamp());
-    if (!verdicts.enabled || !stream || !video || !reply?.body) return false;
+    if (!verdicts.enabled || workerLink.isDown || !stream || !video || !reply?.body) return false;
     const answer = await askAboutReply(stream, reply.body, true);
-    if (!answer) return false;
+    if (!answer) {
+      // It has never been judged, so it may be the reply that is at fault.
+      if (!reply.stamp) delete reply.body;
+      return false;
+    }
 
-    reply.verdicts = withEarlierCuts(reply.verdicts, answer.judgement.verdicts);
-    reply.stamp = answer.stamp;
+    const { verdicts: latest, total } = answer.judgement;
+    reply.verdicts = reply.cutUnexplained ? latest : withEarlierCuts(reply.verdicts, latest);
+    reply.failed &&= !reply.cutUnexplained;
+    Object.assign(reply, { total, stamp: answer.stamp, cutUnexplained: false });
     const sole = replies.flatMap((each) => each.verdicts.filter((verdict) => verdict.sole));
     video.blocked = new Map(sole.map((verdict) => [verdict.text.trim(), verdict]));
     knownTexts.learn(answer.judgement, answer.stamp);

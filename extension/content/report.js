@@ -8,7 +8,7 @@
   /** @param {number} count */
   function tellCount(count) {
     toldCount = count;
-    return workerLink.ask({ type: "content:count", count });
+    return workerLink.send({ type: "content:count", count });
   }
 
   /** @param {Record<string, number>} counts */

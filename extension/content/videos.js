@@ -7,6 +7,7 @@
  * @typedef {object} Reply
  * @property {boolean} late The player got the original bytes, because the deadline passed.
  * @property {boolean} failed The player got the original bytes, because there was no judgement.
+ * @property {boolean} [cutUnexplained] The ranges were cut, but the verdicts behind them were lost.
  * @property {number} total
  * @property {Verdict[]} verdicts Those with findings. `hide` says that the line was to be cut.
  * @property {Blob} [body] Kept to be judged again.

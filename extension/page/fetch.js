@@ -8,7 +8,7 @@
    */
   async function filteredResponse(request, original) {
     if (original.status !== 200) return original;
-    const kept = await localGuardFilter(request, await original.clone().blob());
+    const kept = await localGuardFilter(request, await original.clone().arrayBuffer());
     if (!kept) return original;
     const filtered = new Response(kept, original);
     if (filtered.headers.has("content-length")) filtered.headers.set("content-length", `${kept.byteLength}`);
@@ -45,6 +45,7 @@
       const base = input instanceof Request ? input : { method: "GET", url: String(input), signal: null };
       const request = localGuardSite.danmakuRequest(String(options?.method ?? base.method), base.url);
       if (!request) return loading;
+      localGuardExpectReply();
       const signal = options?.signal === undefined ? base.signal : options.signal;
       return loading.then((original) => filterUnlessAborted(request, original, signal));
     },

@@ -1,6 +1,6 @@
 // Has a danmaku reply judged, and cuts out the byte ranges that the daemon names.
 // The page can read and replace all that runs in its world, so nothing in this folder is secret.
-/* exported localGuardFilter */
+/* exported localGuardFilter, localGuardExpectReply */
 "use strict";
 
 /** @typedef {[start: number, end: number]} ByteRange */
@@ -52,13 +52,21 @@ const localGuardFilter = (() => {
 
   /**
    * @param {DanmakuRequest} request
-   * @param {Blob} body
+   * @param {ArrayBuffer | Blob | string} content
    * @returns {Promise<ArrayBuffer | null>} Null when the reply is to stay as it is.
    */
-  return async (request, body) => {
+  return async (request, content) => {
+    const body = new Blob([content]);
     if (body.size === 0) return null;
     const ranges = await rangesToRemove(request, body);
     if (ranges.length === 0) return null;
-    return cut(new Uint8Array(await body.arrayBuffer()), ranges).buffer;
+    // Reading a blob is a trip to another process.
+    const bytes = content instanceof ArrayBuffer ? content : await body.arrayBuffer();
+    return cut(new Uint8Array(bytes), ranges).buffer;
   };
 })();
+
+/** Lets the service worker wake up while the reply is still on its way. */
+function localGuardExpectReply() {
+  window.dispatchEvent(new Event("localguard:expect-reply"));
+}

@@ -38,7 +38,7 @@
   async function filteredBody(request, loader) {
     const { status, response, responseType } = loader;
     if (status !== 200 || responseType === "document" || responseType === "json") return {};
-    const kept = await localGuardFilter(request, new Blob([response]));
+    const kept = await localGuardFilter(request, response);
     if (!kept) return {};
     if (responseType === "arraybuffer") return { response: kept };
     if (responseType === "blob") return { response: new Blob([kept], { type: response.type }) };
@@ -102,6 +102,7 @@
       this.#shadow({ abort: () => this.#abort() });
       this.#followTimeout();
       this.#startLoader();
+      localGuardExpectReply();
       this.#fire("loadstart");
     }
 

@@ -59,6 +59,13 @@ class Row {
     for (const radio of this.#radios) radio.checked = Number(radio.value) === level;
   }
 
+  /** @param {boolean} isOff Its model failed. The viewer's level is kept for when it works again. */
+  showOff(isOff) {
+    this.element.toggleAttribute("data-off", isOff);
+    this.#switch.disabled = isOff;
+    if (isOff) this.#switch.checked = false;
+  }
+
   /** @param {number} count */
   showCount(count) {
     setText(this.#count, count > 0 ? count.toLocaleString() : "");
@@ -130,9 +137,10 @@ export class CategoryList {
   /**
    * @param {Settings["levels"]} levels
    * @param {Settings["levels"]} own Those among them that an uploader or a series has of its own.
+   * @param {string[]} off The categories whose models failed.
    * @param {number} [nameCount]
    */
-  showLevels(levels, own, nameCount) {
+  showLevels(levels, own, off, nameCount) {
     const categories = inOrder(Object.keys(levels));
     if (categories.join() !== [...this.#rows.keys()].join()) {
       this.#rows = new Map(categories.map((category) => [category, this.#newRow(category)]));
@@ -140,6 +148,7 @@ export class CategoryList {
     }
     for (const [category, row] of this.#rows) {
       row.showLevel(levels[category] ?? 0, category in own, nameCount);
+      row.showOff(off.includes(category));
     }
   }
 

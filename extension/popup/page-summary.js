@@ -1,14 +1,14 @@
 // The counts for the open tab, and what needs the viewer's attention.
 
 import { SURFACES } from "../ui/daemon.js";
-import { find, say, setText } from "../ui/dom.js";
+import { find, listOf, say, setText } from "../ui/dom.js";
 import { showReloadNotice } from "../ui/reload-notice.js";
 
 /**
  * @param {string} selector
  * @param {string | false} text
  */
-function showNotice(selector, text) {
+export function showNotice(selector, text) {
   find(selector, HTMLElement).hidden = !text;
   setText(find(`${selector} p`, HTMLElement), text || "");
 }
@@ -35,9 +35,6 @@ export function showPage(report, { stopped_rules: stopped = 0 }) {
   showReloadNotice(report);
 
   const unseen = (report?.unseen ?? []).map((kind) => say(`surface_${kind}`).toLowerCase());
-  showNotice(
-    "#site-changed",
-    unseen.length > 0 && say("siteChanged", new Intl.ListFormat(say("language")).format(unseen)),
-  );
+  showNotice("#site-changed", unseen.length > 0 && say("siteChanged", listOf(unseen)));
   showNotice("#stopped-rules", stopped > 0 && say("stoppedRules", stopped));
 }

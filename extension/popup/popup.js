@@ -6,6 +6,7 @@ import { StatusLink } from "../ui/status.js";
 import { reportOf } from "../ui/tab.js";
 import { portForm, troublePanel } from "../ui/trouble.js";
 import { CategoryList } from "./categories.js";
+import { showCondition } from "./condition.js";
 import { showDiagnostics } from "./diagnostics.js";
 import { showPage } from "./page-summary.js";
 import { ScopeChoice } from "./scope-choice.js";
@@ -24,6 +25,8 @@ const tabId = tab?.id ?? 0;
 let settings = null;
 /** @type {PageReport | null} */
 let report = null;
+/** @type {string[]} */
+let categoriesOff = [];
 
 const masterSwitch = find("#enabled", HTMLInputElement);
 const link = new StatusLink(showStatus);
@@ -36,7 +39,7 @@ const categories = new CategoryList(
 );
 
 function showLevels() {
-  if (settings) categories.showLevels(...scopes.show(settings, report), settings.name_count);
+  if (settings) categories.showLevels(...scopes.show(settings, report), categoriesOff, settings.name_count);
 }
 
 /** @param {TabMessage} [message] */
@@ -54,7 +57,9 @@ function showReport() {
 /** @param {import("../ui/status.js").Status} status */
 function showStatus(status) {
   settings = status.settings;
+  categoriesOff = status.condition?.categories_off ?? [];
   showTrouble(status);
+  showCondition(status.condition);
   showPort(status);
   for (const selector of ["#enabled", "#controls", "#status-page", "#options"]) {
     find(selector, HTMLElement).hidden = !settings;

@@ -46,6 +46,11 @@ export function say(name, ...substitutions) {
   return singular || chrome.i18n.getMessage(name, words);
 }
 
+/** @param {string[]} words */
+export function listOf(words) {
+  return new Intl.ListFormat(say("language")).format(words);
+}
+
 /**
  * Leaves an unchanged text alone, so that polling neither clears a selection nor sets off a screen reader.
  * @param {Element} element

@@ -8,6 +8,8 @@ import { judgeLines, judgeReply } from "./judging.js";
 import { loadSettings } from "./settings.js";
 
 const MEGABYTE = 2 ** 20;
+// Below this, the verdicts cost less time than a message of its own for the ranges.
+const SMALL_REPLY_BYTES = 32 * 1024;
 const LINES_PER_REQUEST = 20;
 const replyMegabytes = new Allowance({ burst: 64, perSecond: 2 });
 // A busy room sends some 60 small batches a second, for its chat list and its overlay together.
@@ -18,7 +20,7 @@ const changes = new Allowance({ burst: 20, perSecond: 2 });
  * @param {ContentMessage} message
  * @param {number} tabId
  * @param {number} [frameId]
- * @returns {Promise<{settings: Settings} | null>}
+ * @returns {Promise<{settings: Settings} | boolean | null>}
  */
 export async function answerContent(message, tabId, frameId = 0) {
   switch (message.type) {
@@ -29,9 +31,19 @@ export async function answerContent(message, tabId, frameId = 0) {
       return smallRequests.spend(tabId, cost) ? judgeLines(message) : null;
     }
     case "content:judge-reply": {
-      const megabytes = Math.max(1, (message.base64.length * 0.75) / MEGABYTE);
-      return replyMegabytes.spend(tabId, megabytes) ? judgeReply(message) : null;
+      const { body, again, ticket } = message;
+      const size = body instanceof Blob ? body.size : body.length * 0.75;
+      if (!replyMegabytes.spend(tabId, Math.max(1, size / MEGABYTE))) return null;
+      if (again || size < SMALL_REPLY_BYTES) return judgeReply(message);
+      return judgeReply(message, (remove) => {
+        /** @type {TabMessage} */
+        const early = { type: "worker:ranges", ticket, remove };
+        // The tab may have closed meanwhile.
+        chrome.tabs.sendMessage(tabId, early, { frameId }).catch(() => {});
+      });
     }
+    case "content:probe":
+      return message.blob instanceof Blob;
     case "content:count":
       await showCount(tabId, frameId, message.count);
       return null;

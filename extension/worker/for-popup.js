@@ -19,6 +19,13 @@ const HEALTH_TIMEOUT_MS = 3000;
  * @property {number} port
  * @property {string} detail
  * @property {Settings | null} settings Only when ready.
+ * @property {Condition | null} condition Only when ready, and if the daemon tells.
+ *
+ * @typedef {object} Condition
+ * @property {{provider: string, reason: string, message: string}} device
+ * @property {{state: string, problem: string | null}[]} models
+ * @property {string[]} categories_off
+ * @property {string[]} set_aside The paths of damaged databases.
  */
 
 /** @param {PopupMessage} message */
@@ -46,10 +53,12 @@ async function carryOut(message) {
 export async function answerPopup(message) {
   try {
     const settings = await carryOut(message);
-    return { state: "ready", port: await getPort(), detail: "", settings };
+    // The switches work without it.
+    const condition = await call("/v1/status", { timeoutMs: HEALTH_TIMEOUT_MS }).catch(() => null);
+    return { state: "ready", port: await getPort(), detail: "", settings, condition };
   } catch (error) {
     forgetSettings();
     const { state, detail } = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
-    return { state, port: await getPort(), detail, settings: null };
+    return { state, port: await getPort(), detail, settings: null, condition: null };
   }
 }

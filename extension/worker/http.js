@@ -11,7 +11,8 @@ const DEFAULT_TIMEOUT_MS = 25_000;
  * @property {string} [method]
  * @property {string} [token]
  * @property {object} [json]
- * @property {Uint8Array<ArrayBuffer>} [bytes]
+ * @property {Blob | Uint8Array<ArrayBuffer>} [bytes]
+ * @property {(body: ReadableStream<Uint8Array>) => Promise<void>} [peek] Sees a good answer as it arrives.
  * @property {number} [timeoutMs]
  *
  * @typedef {{status: number, body: any}} Answer
@@ -38,7 +39,7 @@ export class DaemonError extends Error {
  * @returns {Promise<Answer>}
  */
 export async function request(port, path, options = {}) {
-  const { json, bytes, token, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { json, bytes, token, peek, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (json || bytes) headers.set("Content-Type", json ? "application/json" : "application/octet-stream");
@@ -53,6 +54,8 @@ export async function request(port, path, options = {}) {
       redirect: "manual",
       signal,
     });
+    const copy = peek && response.ok && response.clone().body;
+    if (copy) await peek(copy);
     return { status: response.status, body: await response.json() };
   } catch (error) {
     if (error instanceof SyntaxError) throw new DaemonError("foreign");

@@ -12,7 +12,7 @@ import { settingsAt } from "./settings.js";
 function fromBase64(base64) {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
-  // Uint8Array.from with a callback is many times slower, and the player is waiting.
+  // Uint8Array.from with a callback is many times slower, and Uint8Array.fromBase64 too new.
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
 }
@@ -60,12 +60,37 @@ async function markSole(verdicts, stream) {
 }
 
 /**
- * @param {{context: Context, base64: string, again: boolean}} request
+ * The ranges to remove come ahead of the verdicts, which can be megabytes that the player need not wait for.
+ * @param {ReadableStream<Uint8Array>} answer
+ * @param {(remove: ByteRange[]) => void} onRanges
+ */
+async function findRanges(answer, onRanges) {
+  const reader = answer.getReader();
+  const decoder = new TextDecoder();
+  let head = "";
+  let ranges;
+  while (!ranges) {
+    const { done, value } = await reader.read();
+    if (done) return;
+    head += decoder.decode(value, { stream: true });
+    // No danmaku can pass for this: inside a JSON string, a quote has a backslash before it.
+    ranges = /"remove":([\d\s,[\]]*\])\s*,\s*"/.exec(head)?.[1];
+  }
+  onRanges(JSON.parse(ranges));
+  reader.cancel().catch(() => {});
+}
+
+/**
+ * @param {{context: Context, body: Blob | string, again: boolean}} request
+ * @param {(remove: ByteRange[]) => void} [onRanges] Hears of the ranges before the rest is in.
  * @returns {Promise<Judgement>}
  */
-export async function judgeReply({ context, base64, again }) {
+export async function judgeReply({ context, body, again }, onRanges) {
   /** @type {DaemonAnswer & {remove: ByteRange[], total: number}} */
-  const answer = await call(`/v1/segment?${new URLSearchParams(context)}`, { bytes: fromBase64(base64) });
+  const answer = await call(`/v1/segment?${new URLSearchParams(context)}`, {
+    bytes: body instanceof Blob ? body : fromBase64(body),
+    peek: onRanges && ((stream) => findRanges(stream, onRanges)),
+  });
   const judgement = { ...(await digest(answer)), remove: again ? [] : answer.remove, total: answer.total };
   if (again && context.stream) await markSole(judgement.verdicts, context.stream);
   return judgement;

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
+from tests.browser.go_between import GoBetween
 from tests.browser.replica import Replica
 from tests.daemon import PATIENCE_SECONDS, Daemon, free_port
 
@@ -62,6 +63,12 @@ def elsewhere(chromium, daemon, spare_port):
     yield spare_port
     chromium.close_pages()
     chromium.use_port(daemon.port)
+
+
+@pytest.fixture
+def go_between(daemon, elsewhere):
+    with GoBetween(elsewhere, daemon.port) as server:
+        yield server
 
 
 @pytest.fixture

@@ -30,6 +30,7 @@ FAMILIES = {
     "title_{}": TROUBLES,
     "advice_{}": TROUBLES,
     "badge_{}": ["ready", "paused", "unpaired", "starting", "stopped", "unavailable"],
+    "device_{}": ["chosen", "no_cuda", "cuda_failed", "cuda_works"],
     "level{}": [1, 2, 3],
     "level{}_hint": [1, 2, 3],
     "surface_{}": SURFACES,

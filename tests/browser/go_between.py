@@ -1,0 +1,65 @@
+"""Stands between the extension and a real daemon, to change its answers or hold back their ends."""
+
+import json
+import threading
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+
+class GoBetween(ThreadingHTTPServer):
+    def __init__(self, port: int, daemon_port: int) -> None:
+        super().__init__(("127.0.0.1", port), _Forwarder)
+        self.daemon_port = daemon_port
+        self.paths: list[str] = []
+        # By path: the fields that replace the daemon's. None removes one.
+        self.changes: dict[str, dict[str, Any]] = {}
+        # While this is clear, an answer stops short of its verdicts.
+        self.verdicts_pass = threading.Event()
+        self.verdicts_pass.set()
+        self.verdicts_to_lose = 0
+
+    def __enter__(self) -> "GoBetween":
+        threading.Thread(target=self.serve_forever, args=[0.05]).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.verdicts_pass.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Forwarder(BaseHTTPRequestHandler):
+    server: GoBetween
+
+    def _forward(self) -> None:
+        path = self.path.partition("?")[0]
+        self.server.paths.append(path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        headers = {name: value for name, value in self.headers.items() if name != "Host"}
+        with closing(HTTPConnection("127.0.0.1", self.server.daemon_port)) as daemon:
+            daemon.request(self.command, self.path, body, headers)
+            response = daemon.getresponse()
+            answer = response.read()
+        if changes := self.server.changes.get(path):
+            fields = json.loads(answer) | changes
+            answer = json.dumps({name: value for name, value in fields.items() if value is not None}).encode()
+
+        # The browser may have lost interest.
+        with suppress(ConnectionError):
+            self.send_response(response.status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(answer)))
+            self.end_headers()
+            head, key, verdicts = answer.partition(b'"verdicts"')
+            self.wfile.write(head + key)
+            if key and self.server.verdicts_pass.wait() and self.server.verdicts_to_lose:
+                self.server.verdicts_to_lose -= 1
+            else:
+                self.wfile.write(verdicts)
+
+    do_GET = do_POST = do_PATCH = _forward
+
+    def log_message(self, *_: Any) -> None:
+        pass
