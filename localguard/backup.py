@@ -10,7 +10,7 @@ from localguard.errors import BadInputError
 from localguard.files import write_atomically
 from localguard.formats.documents import document_json, document_text
 from localguard.item import describe
-from localguard.limits import NAMES, check_rule_count
+from localguard.limits import NAMES, check_draft_count
 from localguard.names import replace_names
 from localguard.rules.book import read_rules, replace_rules
 from localguard.rules.drafts import parse_draft
@@ -80,7 +80,7 @@ def _read(data: bytes) -> tuple[SettingsChange, list[ProtectedName], list[Rule]]
         settings = SettingsChange.model_validate(backup["settings"])
     except ValidationError as error:
         raise _damaged(f"settings: {describe(error)}") from None
-    check_rule_count(len(backup["rules"]), 0)
+    check_draft_count(backup["rules"])
     rules = []
     for number, fields in enumerate(backup["rules"], 1):
         draft = parse_draft(fields)

@@ -1,9 +1,15 @@
 """Input past these is refused."""
 
+import re
+from typing import Any
+
 from localguard.errors import LimitError
 
 REQUEST_BYTES = 32 * 2**20
 REQUEST_ITEMS = 100_000
+# Parsed, a value weighs up to fifty times its bytes. An item with every field is ten values.
+REQUEST_VALUES = 15 * REQUEST_ITEMS
+OBJECT_FIELDS = 1_000
 FILE_BYTES = 2**30
 RULES = 20_000
 REGEXES = 2_000
@@ -14,6 +20,21 @@ ALIASES = 20
 NAME_CHARACTERS = 50
 
 REQUEST_TOO_LARGE = "A request holds at most 32 MB. Send it in parts."
+
+
+def holds_more_values(json_text: str, most: int) -> bool:
+    """Counts the commas and opening brackets outside strings, without parsing."""
+    if sum(map(json_text.count, ",[{")) <= most:
+        return False
+    one_value = r"""(?: "(?:[^"\\]++|\\.)*+" | [^",\[{]++ )*+ [,\[{]"""
+    return re.match(f"(?:{one_value}){{{most + 1}}}+", json_text, re.VERBOSE | re.DOTALL) is not None
+
+
+def check_field_count(fields: dict[str, Any]) -> dict[str, Any]:
+    """An `object_hook` for JSON. Validation would make an error of its own for each unknown field."""
+    if len(fields) > OBJECT_FIELDS:
+        raise LimitError(f"An object has at most {OBJECT_FIELDS:,} fields.")
+    return fields
 
 
 def check_item_count(count: int) -> None:
@@ -27,6 +48,14 @@ def check_rule_count(rules: int, regexes: int) -> None:
             raise LimitError(
                 f"The limit is {limit:,} {what}, and this would make {count:,}. Nothing was changed."
             )
+
+
+def check_draft_count(drafts: list[Any]) -> None:
+    """On decoded JSON, because compiling thousands of regexes only to refuse them takes seconds."""
+    patterns = (
+        each.get("pattern") for each in drafts if isinstance(each, dict) and each.get("type") == "regex"
+    )
+    check_rule_count(len(drafts), len({pattern for pattern in patterns if isinstance(pattern, str)}))
 
 
 def check_override_count(count: int) -> None:

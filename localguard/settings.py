@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
+from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, StrictBool, StrictInt, StrictStr
 
 from localguard.categories import DEFAULT_LEVELS, OFF, STRICT
 from localguard.errors import BadInputError, LimitError
@@ -29,13 +29,17 @@ _Levels = Annotated[
 ]
 
 
+# Without FailFast, a million wrong entries make a million errors.
+_Spellings = Annotated[tuple[str, ...], FailFast()]
+
+
 class Override(BaseModel):
     """Levels of their own for one uploader or series."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     scope: Literal["uploader", "series"]
-    id: Annotated[Name, AfterValidator(str), Field(min_length=1)]
+    id: Annotated[Name, AfterValidator(str), Field(min_length=1, max_length=200)]
     name: Annotated[StrictStr, Field(max_length=200)] = ""
     levels: _Levels
 
@@ -46,7 +50,7 @@ class ProtectedName(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
-    aliases: tuple[str, ...] = ()
+    aliases: _Spellings = ()
 
 
 class NameChange(BaseModel):
@@ -55,8 +59,8 @@ class NameChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: StrictStr | None = None
-    add_aliases: tuple[StrictStr, ...] = ()
-    remove_aliases: tuple[StrictStr, ...] = ()
+    add_aliases: _Spellings = ()
+    remove_aliases: _Spellings = ()
 
 
 class SettingsChange(BaseModel):
@@ -66,7 +70,7 @@ class SettingsChange(BaseModel):
     levels: _Levels = {}
     comments: Comments | None = None
     # Each replaces the entry of its scope and id. One without levels removes it.
-    overrides: list[Override] = []
+    overrides: Annotated[list[Override], FailFast()] = []
 
 
 def name_key(spelling: str) -> str:
@@ -89,7 +93,7 @@ def tidy_name(name: str, aliases: Iterable[str]) -> ProtectedName:
 
 
 def _tidy_spelling(spelling: str) -> str:
-    tidy = " ".join(_UNPRINTABLE.sub(" ", spelling).split())
+    tidy = " ".join(_UNPRINTABLE.sub(" ", spelling).split(maxsplit=NAME_CHARACTERS))
     if len(tidy) > NAME_CHARACTERS:
         raise LimitError(f"A name or alias has at most {NAME_CHARACTERS} characters.", "name_too_long")
     return tidy

@@ -9,7 +9,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from localguard.errors import BadInputError, LimitError, ModelError, StoreError
 from localguard.item import describe
-from localguard.limits import REQUEST_TOO_LARGE
+from localguard.limits import (
+    REQUEST_ITEMS,
+    REQUEST_TOO_LARGE,
+    REQUEST_VALUES,
+    check_field_count,
+    holds_more_values,
+)
 
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -25,9 +31,17 @@ def read_body(shape: type[Body]) -> Body:
     if not request.is_json:
         raise Refusal(415, "not_json", "Send JSON, with the header Content-Type: application/json.")
     try:
-        body = json.loads(request.get_data(cache=False))
-    except (ValueError, RecursionError):
+        text = request.get_data(cache=False).decode("utf-8-sig", "surrogatepass")
+        if holds_more_values(text, REQUEST_VALUES):
+            raise LimitError(
+                f"A request holds at most {REQUEST_ITEMS:,} items, and {REQUEST_VALUES:,} values in all. "
+                "Send them in parts."
+            )
+        body = json.loads(text, object_hook=check_field_count)
+    except (json.JSONDecodeError, UnicodeError):
         raise BadInputError("The body is not valid JSON in UTF-8.") from None
+    except (ValueError, RecursionError):
+        raise BadInputError("The body is nested too deeply, or holds too long a number.") from None
     if not isinstance(body, dict):
         raise BadInputError("The body must be a JSON object.")
     return validated(shape, body)

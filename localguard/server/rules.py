@@ -3,14 +3,14 @@
 import time
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, request
-from pydantic import BaseModel, ConfigDict, StrictBool, StrictInt
+from pydantic import BaseModel, ConfigDict, FailFast, StrictBool, StrictInt
 
 from localguard.formats.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
 from localguard.item import Item, parse_item
-from localguard.limits import check_item_count, check_rule_count
+from localguard.limits import check_draft_count, check_item_count, check_rule_count
 from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft, sort_out
 from localguard.rules.preview import preview
@@ -25,7 +25,7 @@ class _Drafts(BaseModel):
     rules: list[Any]
 
     def parsed(self) -> list[Rule | Skipped]:
-        check_rule_count(len(self.rules), 0)
+        check_draft_count(self.rules)
         return [parse_draft(fields) for fields in self.rules]
 
 
@@ -42,7 +42,7 @@ class _Change(BaseModel):
 
 
 class _Removal(BaseModel):
-    ids: list[StrictInt]
+    ids: Annotated[list[StrictInt], FailFast()]
 
 
 class _Reading(BaseModel):

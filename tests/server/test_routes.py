@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -15,7 +16,15 @@ def check(client, *items, **context):
 
 
 def test_health_needs_no_token(stranger):
-    assert stranger.get("/v1/health").json == {"name": "localguard", "version": __version__, "ready": True}
+    health = {"name": "localguard", "version": __version__, "ready": True, "api": {"oldest": 1, "newest": 1}}
+    assert stranger.get("/v1/health").json == health
+
+
+def test_the_status_lists_a_database_that_was_damaged_meanwhile(client, home):
+    assert client.get("/v1/status").json["set_aside"] == []
+    (home / "localguard.sqlite3").write_bytes(b"garbage")
+    (path,) = client.get("/v1/status").json["set_aside"]
+    assert Path(path).read_bytes() == b"garbage"
 
 
 def test_a_verdict_has_the_documented_shape(client):
@@ -84,6 +93,8 @@ def test_a_reply_is_answered_with_the_ranges_to_cut(client, whole, one):
     assert cut(whole(good, bad, last), answer["remove"]) == whole(good, last)
     assert [(verdict["id"], verdict["time"]) for verdict in answer["verdicts"]] == [("2", 3)]
     assert answer["total"] == 3
+    del answer["verdicts"]
+    assert client.post("/v1/segment?brief=1", data=whole(good, bad, last)).json == answer
 
 
 def test_empty_and_unreadable_replies(client):
