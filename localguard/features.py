@@ -4,6 +4,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ NGRAM_KINDS = 4
 _EXACT_UP_TO = 24
 _PAD_STEP = 8
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_KINDS = np.arange(NGRAM_KINDS, dtype=np.uint64)[:, None]
+_TWO_PADS = np.full(2, PAD, dtype=np.uint64)
 
 Ids = NDArray[np.int32]
 
@@ -29,8 +32,8 @@ class Vocabulary:
         self.sounds = np.array(sounds, dtype=np.uint64)
         self.ngram_buckets = ngram_buckets
         self._row_of = np.full(sys.maxunicode + 1, UNKNOWN, dtype=np.uint16)
-        for row, characters in enumerate(rows):
-            self._row_of[_code_points(characters)] = row
+        self._row_of[_code_points("".join(rows))] = np.arange(len(rows)).repeat(list(map(len, rows)))
+        self._row_of[0] = PAD
 
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":
@@ -42,38 +45,45 @@ class Vocabulary:
 
     def encode(self, texts: Sequence[str]) -> Ids:
         """Rows for one of `equal_width_batches`: [texts, width]."""
-        width = _width(texts[0])
+        width, lengths = _width(len(texts[0])), list(map(len, texts))
         # Normalised text holds no NUL, so it can stand for padding here.
-        points = _code_points("".join(f"\0{text:\0<{width}}\0" for text in texts)).reshape(len(texts), -1)
-        characters = np.where(points == 0, PAD, self._row_of[points]).astype(np.int32)
+        padded = texts if width <= _EXACT_UP_TO else [text.ljust(width, "\0") for text in texts]
+        rows = self._row_of.take(_code_points("\0" + "\0\0".join(padded) + "\0"))
+        characters = rows.reshape(len(texts), -1).astype(np.int32)
         characters[:, 0] = BEGIN
-        characters[np.arange(len(texts)), [len(text) + 1 for text in texts]] = END
+        characters[:, 1:][np.arange(len(texts)), lengths] = END
         return characters
 
     def ngrams(self, characters: Ids) -> Ids:
         """Hashes the pair, triple, gapped pair and pair of sounds at each place: [texts, width, kinds]."""
         padded = np.zeros((len(characters), characters.shape[1] + 2), dtype=np.uint64)
         padded[:, 1:-1] = characters
-        before, here, after = padded[:, :-2], padded[:, 1:-1], padded[:, 2:]
-        sounds = self.sounds[padded]
+        # One flat row is faster, and what it makes of the padding is dropped.
+        rows = np.concatenate([padded.ravel(), _TWO_PADS])
+        before, here, after = rows[:-2], rows[1:-1], rows[2:]
+        sounds = self.sounds.take(rows.view(np.int64))
         pair = here << 16 | after
-        kinds = [pair, before << 32 | pair, before << 16 | after, sounds[:, 1:-1] << 16 | sounds[:, 2:]]
-        keys = np.stack(kinds, axis=-1) << 2 | np.arange(NGRAM_KINDS, dtype=np.uint64)
-        return ((keys * _MIX >> 32) % self.ngram_buckets).astype(np.int32)
+        keys = np.array([pair, before << 32 | pair, before << 16 | after, sounds[1:-1] << 16 | sounds[2:]])
+        hashes = ((keys << 2 | _KINDS) * _MIX >> 32).astype(np.uint32) % self.ngram_buckets
+        return np.ascontiguousarray(hashes.T.reshape(len(padded), -1, NGRAM_KINDS)[:, :-2], dtype=np.int32)
 
 
-def equal_width_batches(texts: Sequence[str], size: int) -> Iterator[list[int]]:
+def equal_width_batches(
+    texts: Sequence[str], size: int, *, in_characters: bool = False
+) -> Iterator[list[int]]:
     """Indices of texts that can share a batch. A text's width, and so its score, depends on it alone."""
     by_width = defaultdict(list)
-    for index, text in enumerate(texts):
-        by_width[_width(text)].append(index)
-    for indices in by_width.values():
-        for start in range(0, len(indices), size):
-            yield indices[start : start + size]
+    for index, width in enumerate(map(_width, map(len, texts))):
+        by_width[width].append(index)
+    for width, indices in by_width.items():
+        count = max(1, size // (width + 2)) if in_characters else size
+        for start in range(0, len(indices), count):
+            yield indices[start : start + count]
 
 
-def _width(text: str) -> int:
-    return len(text) if len(text) <= _EXACT_UP_TO else -(-len(text) // _PAD_STEP) * _PAD_STEP
+@cache
+def _width(length: int) -> int:
+    return length if length <= _EXACT_UP_TO else -(-length // _PAD_STEP) * _PAD_STEP
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:

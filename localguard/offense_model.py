@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from localguard.device import CPU, Device, Session
-from localguard.runtime import worker_count
+from localguard.pieces import Pieces
+from localguard.workers import spread
 
 # The model's outputs: two logits, and a degree from -1 to 1.
 OFFENSIVE, ABUSE, SEVERITY = range(3)
 # Tokens, without the two that mark the ends.
 WINDOW = 78
 _STRIDE = 56
-_BATCH_TOKENS = 128
+_BATCH_TOKENS = 64
+_FEW = 4
 
 
 class OffenseModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
-        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        self._tokenizer = Pieces(folder / "tokenizer.json")
         self._session = Session(folder / "model.onnx", device)
-        self._workers = ThreadPoolExecutor(worker_count())
         # A damaged file shows now, and not in a request.
         self.outputs(["good"])
 
@@ -41,10 +40,9 @@ class OffenseModel:
             for size in [max(1, _BATCH_TOKENS // length)]
             for at in range(0, len(alike), size)
         ]
-        # A single live line does not queue behind another tab's segment.
-        each = map if len(batches) == 1 else self._workers.map
+        results = spread(self._run, batches, is_small=len(batches) <= _FEW)
         worst = np.full((len(spellings), 3), -np.inf, dtype=np.float32)
-        for batch, outputs in zip(batches, each(self._run, batches), strict=True):
+        for batch, outputs in zip(batches, results, strict=True):
             np.maximum.at(worst, [number for number, _ in batch], outputs)
         return worst
 

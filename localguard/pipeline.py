@@ -1,14 +1,12 @@
 """Items in, verdicts out: the one way that the daemon, the command line and the scoring all take."""
 
 import math
-import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from localguard.categories import STRICT
-from localguard.detectors import acrostic, cover, crowd, flood
+from localguard.detectors import acrostic
 from localguard.detectors.negativity import NegativityDetector
 from localguard.device import CPU, Device
 from localguard.item import SCRIPT_MODES, BadItem, Item
@@ -19,8 +17,9 @@ from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
 from localguard.runtime import MODELS
 from localguard.second_opinions import SecondOpinions
-from localguard.stream import Sighting, Stream, Streams
-from localguard.verdict import Finding, Settings, Verdict
+from localguard.stream import Stream, Streams
+from localguard.surroundings import findings_among
+from localguard.verdict import Settings, Verdict
 
 
 class Patience(NamedTuple):
@@ -41,7 +40,6 @@ class Pipeline:
         self._second = SecondOpinions(self.models.offense)
         self._negativity = NegativityDetector(self.models.opinions)
         self._streams = Streams()
-        self._streams_lock = threading.Lock()
 
     def judge(
         self,
@@ -57,31 +55,31 @@ class Pipeline:
         good = [item for item in items if isinstance(item, Item)]
         readings, late = self._read(good, settings, time.monotonic() + patience.transformers)
         if not isinstance(stream, str):
-            found = _findings(good, readings, Stream(repeats_by_id=False) if stream is None else stream, None)
+            memory = Stream(repeats_by_id=False) if stream is None else stream
+            found = findings_among(good, readings, memory, None)
         else:
-            with self._streams_lock:
-                found = _findings(good, readings, self._streams.open(stream), time.time())
-                self._streams.open(stream).keep(good)
-                self._streams.trim()
+            with self._streams.using(stream) as memory:
+                found = findings_among(good, readings, memory, time.time())
+                memory.keep(good)
 
         verdicts = [
-            Verdict(
-                item, findings=findings, scores=reading.scores, severity=reading.severity, is_pending=is_late
-            )
+            Verdict(item, False, findings, reading.scores, reading.severity, is_late)
             for item, reading, findings, is_late in zip(good, readings, found, late, strict=True)
         ]
         deadline = time.monotonic() + patience.regexes
         _try_rules_on_messages(good, readings, verdicts, rules, bool(settings.levels.get("rule")))
         for verdict, ruling in zip(verdicts, rules.blocks(good, deadline), strict=True):
-            verdict.findings += ruling.findings
-            verdict.is_pending |= ruling.is_pending
+            if ruling.findings or ruling.is_pending:
+                verdict.findings += ruling.findings
+                verdict.is_pending |= ruling.is_pending
         _decide(good, verdicts, settings, rules, viewer, deadline + patience.regexes)
+        if len(good) == len(items):
+            return verdicts
         in_order = iter(verdicts)
         return [next(in_order) if isinstance(item, Item) else Verdict(item) for item in items]
 
     def recent_lines(self, stream: str) -> list[Item]:
-        with self._streams_lock:
-            return self._streams.lines(stream)
+        return self._streams.lines(stream)
 
     def opinions(self, text: str) -> list[Opinion]:
         return self.models.opinions.require().model.opinions(text)
@@ -92,20 +90,22 @@ class Pipeline:
         """Each item's reading, and whether a transformer is still to see it. They never see danmaku art."""
         lines = [(item.text, item.kind) for item in items]
         first = self._reader.read(dict.fromkeys(lines))
+        readings = list(map(first.__getitem__, lines))
+        names = [(each.name, *each.aliases) for each in settings.names]
         # Before mBERT, because no faster model has looked for this.
-        sniping = self._negativity.detect(
-            items,
-            [first[line].normalised for line in lines],
-            [(each.name, *each.aliases) for each in settings.names],
-            deadline,
-        )
-        spoken = [None if item.is_craft else line for item, line in zip(items, lines, strict=True)]
-        second, late = self._second.revise({line: first[line] for line in spoken if line}, deadline)
-        readings = []
-        for line, said, found in zip(lines, spoken, sniping, strict=True):
-            reading = second[said] if said in second else first[line]
-            readings.append(reading._replace(findings=reading.findings + found) if found else reading)
-        return readings, [said in late or found is None for said, found in zip(spoken, sniping, strict=True)]
+        sniping = self._negativity.detect(items, [each.normalised for each in readings], names, deadline)
+        if any(item.is_craft for item in items):
+            first = {line: first[line] for item, line in zip(items, lines, strict=True) if not item.is_craft}
+        second, waiting = self._second.revise(first, deadline)
+
+        late = [found is None for found in sniping]
+        for place, line in enumerate(lines):
+            if (line in second or line in waiting) and not items[place].is_craft:
+                readings[place] = second.get(line, readings[place])
+                late[place] |= line in waiting
+            if found := sniping[place]:
+                readings[place] = readings[place]._replace(findings=readings[place].findings + found)
+        return readings, late
 
 
 def _try_rules_on_messages(
@@ -156,51 +156,3 @@ def _decide(
             verdict.is_pending = True
         else:
             verdict.hide = not verdict.own and any(map(settings.hides, verdict.findings))
-
-
-def _findings(
-    items: Sequence[Item], readings: Sequence[Reading], stream: Stream, now: float | None
-) -> list[tuple[Finding, ...]]:
-    """Adds to each text's own findings what follows from the lines around it."""
-    sightings = [
-        stream.see(item, reading.normalised, reading.words, now)
-        for item, reading in zip(items, readings, strict=True)
-    ]
-    rituals = set()
-    floods: dict[Sighting | None, int] = {}
-    covers: dict[Sighting | None, int] = {}
-    for words in {reading.words for reading in readings}:
-        alike = stream.saying(words)
-        # Most words are said once, by one person.
-        if len(alike) == 1 and alike[0].people == 1:
-            continue
-        if crowd.is_ritual(alike):
-            rituals.add(words)
-        floods.update(flood.levels(alike))
-        covers.update(cover.chant_levels(alike))
-    if any(sighting and sighting.is_pinned for sighting in sightings):
-        covers.update(cover.pinned_levels(stream.pinned()))
-
-    found = []
-    for item, reading, sighting in zip(items, readings, sightings, strict=True):
-        findings = _pardoned(item, reading.findings, reading.words in rituals) if reading.findings else ()
-        if sighting in floods:
-            findings += (Finding("flood", floods[sighting], "flood"),)
-        if levels := [level for level in (cover.own_level(item, sighting), covers.get(sighting)) if level]:
-            findings += (Finding("cover", min(levels), "cover"),)
-        found.append(findings)
-    return found
-
-
-def _pardoned(item: Item, findings: tuple[Finding, ...], is_ritual: bool) -> tuple[Finding, ...]:
-    if item.mode in SCRIPT_MODES:
-        # The text is a program, which nobody reads on the screen.
-        return ()
-    # A piece of danmaku art looks like junk by itself, and so does a crowd's ritual.
-    in_crowd = is_ritual and item.kind != "comment"
-    return tuple(
-        finding._replace(level=STRICT)
-        if finding.category == "junk" and (item.is_craft or (in_crowd and finding.source != "lexicon"))
-        else finding
-        for finding in findings
-    )

@@ -1,10 +1,10 @@
 """What follows from a text alone, worked out once for each distinct text."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from localguard.categories import LEARNED
 from localguard.detectors import lexicon
 from localguard.detectors.acrostic import Acrostic
 from localguard.languages import is_foreign, is_in_other_script
@@ -15,11 +15,14 @@ from localguard.recent import Recent
 from localguard.stream import words_of
 from localguard.text import merge_spans, normalise, original_spans, own_words
 from localguard.verdict import Finding
+from localguard.workers import spread, worker_count
 
 # A text and its kind.
 Line = tuple[str, str]
 
-_CACHED_LINES = 30_000
+# Judged in one go, so that one worker's Python overlaps with another's model.
+_SMALLEST_PART, _LARGEST_PART = 100, 500
+_CACHED_LINES = 20_000
 _CACHED_CHARACTERS = 200
 
 
@@ -27,7 +30,8 @@ class Reading(NamedTuple):
     normalised: str
     words: str
     findings: tuple[Finding, ...]
-    scores: Mapping[str, float]
+    # In the order of `LEARNED`. An array weighs a third of what a dictionary would.
+    scores: "array[float]"
     is_foreign: bool
     message: Message | None = None
     # Set once mBERT has judged the text.
@@ -43,33 +47,32 @@ class Reader:
 
     def read(self, lines: Collection[Line]) -> dict[Line, Reading]:
         readings = self._recent.recall(lines)
-        if new := [line for line in lines if line not in readings]:
-            readings.update(zip(new, self._read_afresh(new), strict=True))
-            self._recent.keep({line: readings[line] for line in new if len(line[0]) <= _CACHED_CHARACTERS})
+        # Texts of one length share the model's batches. The longest go first, so the workers end together.
+        new = sorted((line for line in lines if line not in readings), key=lambda line: -len(line[0]))
+        size = min(max(len(new) // (3 * worker_count()), _SMALLEST_PART), _LARGEST_PART)
+        parts = [new[start : start + size] for start in range(0, len(new), size)]
+        for part, fresh in zip(parts, spread(self._read_afresh, parts), strict=True):
+            readings.update(zip(part, fresh, strict=True))
+            self._recent.keep({line: readings[line] for line in part if len(line[0]) <= _CACHED_CHARACTERS})
         return readings
 
     def _read_afresh(self, lines: Sequence[Line]) -> list[Reading]:
-        # Spellings that normalise alike are judged once.
-        forms = [(normalise(text, kind), kind == "comment") for text, kind in lines]
-        places = {form: place for place, form in enumerate(dict.fromkeys(forms))}
-        texts = [text for text, _ in places]
-        learned, scores = self._models.small.detect(texts, [is_comment for _, is_comment in places])
+        texts = [normalise(text, kind) for text, kind in lines]
+        learned, scores = self._models.small.detect(texts, [kind == "comment" for _, kind in lines])
         found = defaultdict(list)
         for place, finding in (*lexicon.detect(texts), *learned):
             found[place].append(finding)
         acrostics = self._acrostics(lines)
 
         readings = []
-        for line, form in zip(lines, forms, strict=True):
-            place, (message, hidden) = places[form], acrostics.get(line, (None, None))
-            findings = _in_original(line, found.get(place, ())) + ((hidden,) if hidden else ())
-            by_category = dict(zip(LEARNED, scores[place], strict=True))
+        for place, (line, text, chances) in enumerate(zip(lines, texts, scores, strict=True)):
             foreign = is_foreign(*line)
-            if findings and foreign and is_in_other_script(line[0]):
-                findings = tuple(
-                    each for each in findings if (each.category, each.source) != ("junk", "spam")
-                )
-            readings.append(Reading(form[0], words_of(form[0]), findings, by_category, foreign, message))
+            is_plain = place not in found and line[1] != "comment"
+            findings = () if is_plain else _in_original(line, found[place], foreign)
+            message, hidden = acrostics.get(line, (None, None))
+            if hidden:
+                findings += (hidden,)
+            readings.append(Reading(text, words_of(text), findings, array("d", chances), foreign, message))
         return readings
 
     def _acrostics(self, lines: Sequence[Line]) -> dict[Line, Acrostic]:
@@ -79,13 +82,16 @@ class Reader:
         return {}
 
 
-def _in_original(line: Line, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+def _in_original(line: Line, findings: Sequence[Finding], foreign: bool) -> tuple[Finding, ...]:
     """One finding a category, with spans in the text as it was sent. The lexicon's comes first and stands."""
     text, kind = line
     by_category: dict[str, Finding] = {}
     if kind == "comment" and (mentions := lexicon.only_mentions(text, own_words(text, kind))):
         by_category["junk"] = mentions
     for finding in findings:
+        # The small model takes other scripts for noise.
+        if foreign and (finding.category, finding.source) == ("junk", "spam") and is_in_other_script(text):
+            continue
         spans = original_spans(text, kind, finding.spans)
         first = by_category.setdefault(finding.category, finding._replace(spans=spans))
         if first.source == finding.source:

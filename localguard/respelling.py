@@ -1,23 +1,26 @@
 """Puts back the words of insults in which a sender swapped one character for a homophone."""
 
 import json
+from operator import add
 from pathlib import Path
-
-import ahocorasick
 
 
 class Respeller:
     def __init__(self, path: Path) -> None:
         """The file maps each two-character word to its disguises, run together."""
-        self._disguises = ahocorasick.Automaton()
-        for word, disguises in json.loads(path.read_bytes()).items():
-            for start in range(0, len(disguises), 2):
-                self._disguises.add_word(disguises[start : start + 2], word)
-        self._disguises.make_automaton()
+        self._word_for = {
+            disguises[start : start + 2]: word
+            for word, disguises in json.loads(path.read_bytes()).items()
+            for start in range(0, len(disguises), 2)
+        }
 
     def respell(self, text: str) -> str:
         """Keeps the length, so that spans hold for both spellings."""
-        if len(self._disguises):
-            for last, word in self._disguises.iter_long(text):
-                text = text[: last - 1] + word + text[last + 1 :]
-        return text
+        if self._word_for.keys().isdisjoint(map(add, text, text[1:])):
+            return text
+        characters, at = list(text), 0
+        while at < len(text):
+            if word := self._word_for.get(text[at : at + 2]):
+                characters[at : at + 2] = word
+            at += 2 if word else 1
+        return "".join(characters)

@@ -1,6 +1,5 @@
 """Finds and loads the files that ship with the package."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -17,12 +16,6 @@ def extension_folder() -> Path:
     """Inside an installed package; beside the package in a checkout."""
     installed = _PACKAGE / "extension"
     return installed if installed.is_dir() else _PACKAGE.parent / "extension"
-
-
-def worker_count() -> int:
-    """Video playback comes first, so it keeps a core where there are more than two."""
-    cores = os.cpu_count() or 1
-    return min(4, cores - (cores > 2))
 
 
 def load_model(load: Callable[[Path], Model], folder: Path) -> Model:

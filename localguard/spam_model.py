@@ -1,7 +1,6 @@
 """Runs AdaBERT-TextCNN on normalised text, and finds the words behind a score."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +9,12 @@ from numpy.typing import NDArray
 from localguard.categories import LEARNED
 from localguard.device import CPU, Device, Session
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.runtime import worker_count
 from localguard.text import Span, merge_spans
+from localguard.workers import spread
 
-_BATCH = 96
+# In characters. More is no faster, and the session keeps the memory of its largest batch.
+_BATCH = 800
+_FEW = 100
 _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
 _MOST_PIECES = 16
@@ -25,12 +26,13 @@ class SpamModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
         self._vocabulary = Vocabulary.load(folder / "vocabulary.json")
         self._session = Session(folder / "model.onnx", device)
-        self._workers = ThreadPoolExecutor(worker_count())
         # A damaged file shows now, and not in a request.
         self.logits(["好"])
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, categories]. A long text scores as its worst window."""
+        if max(map(len, texts), default=0) <= WINDOW:
+            return self._run(texts)
         windows: list[str] = []
         firsts = []
         for text in texts:
@@ -40,24 +42,24 @@ class SpamModel:
 
     def causes(self, questions: Sequence[tuple[str, int]]) -> list[tuple[Span, ...]]:
         """For each text and category index, the pieces whose blanking lowers that logit most."""
-        trials: list[str] = []
+        # Each distinct trial's row: a line's categories share theirs.
+        trials: dict[str, int] = {}
         plans = []
         for text, category in questions:
             offset = self._worst_window(text, category)
             window = text[offset : offset + WINDOW]
-            count = min(len(window), _MOST_PIECES)
-            cuts = [len(window) * cut // count for cut in range(count + 1)]
-            # Overlapping pairs, because the model still reads a word of which one character is blank.
-            pieces = list(zip(cuts, cuts[2:], strict=False)) or [(0, len(window))]
-            plans.append((len(trials), offset, pieces, category))
-            trials += [window, *(window[:a] + _BLANK * (b - a) + window[b:] for a, b in pieces)]
+            pieces = _pieces(len(window))
+            blanked = [window, *(window[:a] + _BLANK * (b - a) + window[b:] for a, b in pieces)]
+            plans.append(
+                ([trials.setdefault(each, len(trials)) for each in blanked], offset, pieces, category)
+            )
 
-        logits = self._run(trials)
+        by_category = self._run(list(trials)).T.tolist()
         causes = []
-        for first, offset, pieces, category in plans:
-            drops = logits[first, category] - logits[first + 1 : first + 1 + len(pieces), category]
+        for (whole, *rows), offset, pieces, category in plans:
+            drops = [by_category[category][whole] - by_category[category][row] for row in rows]
             # Where no piece matters by itself, the whole does.
-            least = _SHARE_OF_LARGEST_DROP * drops.max() if drops.max() > 0 else -np.inf
+            least = _SHARE_OF_LARGEST_DROP * max(drops) if max(drops) > 0 else -np.inf
             marked = (piece for piece, drop in zip(pieces, drops, strict=True) if drop >= least)
             causes.append(merge_spans((offset + a, offset + b) for a, b in marked))
         return causes
@@ -76,12 +78,18 @@ class SpamModel:
             inputs = {"characters": characters, "ngrams": self._vocabulary.ngrams(characters)}
             logits[batch] = self._session.run(None, inputs)[0]
 
-        # A few live lines do not queue behind another tab's segment.
-        each = map if len(windows) <= _BATCH else self._workers.map
-        list(each(judge, equal_width_batches(windows, _BATCH)))
+        batches = list(equal_width_batches(windows, _BATCH, in_characters=True))
+        list(spread(judge, batches, is_small=len(windows) <= _FEW))
         return logits
 
 
 def _starts(text: str) -> list[int]:
     # The last window is a full one: a stub of a sentence would look like junk.
     return [*range(0, len(text) - WINDOW, _STRIDE), len(text) - WINDOW]
+
+
+def _pieces(length: int) -> list[Span]:
+    count = max(1, min(length, _MOST_PIECES))
+    cuts = [length * cut // count for cut in range(count + 1)]
+    # Overlapping pairs, because the model still reads a word of which one character is blank.
+    return list(zip(cuts, cuts[2:], strict=False)) or [(0, length)]

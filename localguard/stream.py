@@ -1,9 +1,13 @@
 """A bounded memory of one video's or room's recent lines, for the detectors that compare lines."""
 
 import itertools
+import math
 import re
+import threading
+from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +17,7 @@ from localguard.text import merged_count
 _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.
 _KEY_CHARACTERS = 100
-_NOBODY = ("", "0")
+_NOBODY = (None, "", "0", 0)
 # The site allows 100 in an ordinary danmaku; only art is longer.
 _KEPT_CHARACTERS = 200
 
@@ -39,19 +43,28 @@ class Sighting(NamedTuple):
 
 def words_of(normalised: str) -> str:
     """What 合影, 合影！ and 合影合影 have in common."""
-    words = (_NOT_WORDS.sub("", normalised) or normalised)[:_KEY_CHARACTERS]
+    words = (normalised if normalised.isalnum() else _NOT_WORDS.sub("", normalised) or normalised)[
+        :_KEY_CHARACTERS
+    ]
     return words[: (words * 2).find(words, 1)]
+
+
+def since(lines: list[Sighting], time: float) -> list[Sighting]:
+    """Takes lines in time order."""
+    return lines[bisect_left(lines, (time, -math.inf)) :]
 
 
 class Stream:
     def __init__(self, *, repeats_by_id: bool) -> None:
         """With `repeats_by_id`, an id that comes twice is one line sent twice."""
+        self.lock = threading.Lock()
         self._repeats_by_id = repeats_by_id
         self._serials = itertools.count()
-        self._sightings: OrderedDict[Hashable, Sighting] = OrderedDict()
-        self._by_words: dict[str, dict[int, Sighting]] = {}
-        self._pinned: dict[int, Sighting] = {}
-        self._lines: OrderedDict[Hashable, Item] = OrderedDict()
+        # Both oldest first, and by `_key`.
+        self._sightings: dict[int, Sighting] = {}
+        self._lines: dict[int, Item] = {}
+        self._by_words: dict[str, list[Sighting]] = {}
+        self._pinned: list[Sighting] = []
 
     def __len__(self) -> int:
         return max(len(self._sightings), len(self._lines))
@@ -60,11 +73,9 @@ class Stream:
         """Holds the lines as they were sent, so that a rule can be tried on them."""
         for item in items:
             if item.kind != "comment":
-                text = item.text[:_KEPT_CHARACTERS]
-                is_named = item.id is not None and str(item.id) not in _NOBODY
-                key = (str(item.id), text) if is_named else next(self._serials)
                 is_small = len(item.text) <= _KEPT_CHARACTERS and not item.protect
-                self._lines[key] = item if is_small else replace(item, text=text, protect=())
+                kept = item if is_small else replace(item, text=item.text[:_KEPT_CHARACTERS], protect=())
+                self._lines.setdefault(self._key(item, next(self._serials)), kept)
 
     def lines(self) -> list[Item]:
         return list(self._lines.values())
@@ -73,72 +84,93 @@ class Stream:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
         if item.kind == "comment" or item.is_craft:
             return None
-        time = now if item.time is None and item.kind == "live" else item.time
+        is_live = item.kind == "live"
+        time = now if item.time is None and is_live else item.time
         people = max(item.count, merged_count(item.text))
-        sender = None if people > 1 or str(item.sender) in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
+        sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
         if time is None and sender is None and people == 1:
             return None
 
-        serial, text = next(self._serials), (normalised or item.text)[:_KEY_CHARACTERS]
-        name = "" if item.id is None else str(item.id)[:_KEY_CHARACTERS]
-        key = (name, text) if self._repeats_by_id and name not in _NOBODY else serial
-        if key in self._sightings:
-            self._sightings.move_to_end(key)
-            return self._sightings[key]
-
-        mode = item.mode if people == 1 and item.kind == "danmaku" else None
-        sighting = Sighting(
-            time or 0, serial, time is not None, text, words, sender, mode, people, item.kind == "live"
-        )
+        serial = next(self._serials)
+        key = self._key(item, serial)
+        sighting = self._sightings.pop(key, None)
+        if sighting is None:
+            text = (normalised or item.text)[:_KEY_CHARACTERS]
+            mode = None if people > 1 or is_live else item.mode
+            sighting = Sighting(
+                time or 0, serial, time is not None, text, words, sender, mode, people, is_live
+            )
+            if words in self._by_words:
+                self._by_words[words].append(sighting)
+            else:
+                self._by_words[words] = [sighting]
+            if mode != 1 and sighting.is_pinned:
+                self._pinned.append(sighting)
         self._sightings[key] = sighting
-        self._by_words.setdefault(words, {})[serial] = sighting
-        if sighting.is_pinned:
-            self._pinned[serial] = sighting
         return sighting
 
     def saying(self, words: str) -> list[Sighting]:
-        return sorted(self._by_words.get(words, {}).values())
+        """In time order. The list is the stream's own."""
+        alike = self._by_words.get(words, [])
+        alike.sort()
+        return alike
 
     def pinned(self) -> list[Sighting]:
-        return sorted(self._pinned.values())
+        self._pinned.sort()
+        return self._pinned
 
     def keep_newest(self, count: int) -> None:
-        while len(self._lines) > count:
-            self._lines.popitem(last=False)
-        while len(self._sightings) > count:
-            _, oldest = self._sightings.popitem(last=False)
-            self._pinned.pop(oldest.serial, None)
-            alike = self._by_words[oldest.words]
-            del alike[oldest.serial]
-            if not alike:
-                del self._by_words[oldest.words]
+        """Past `count`, a fiftieth more goes, so that a busy room does not pay for this at each line."""
+        if len(self) <= count:
+            return
+        count -= count // 50
+        for key in _oldest(self._lines, count):
+            del self._lines[key]
+        gone = [self._sightings.pop(key) for key in _oldest(self._sightings, count)]
+        serials = {sighting.serial for sighting in gone}
+        self._pinned = [sighting for sighting in self._pinned if sighting.serial not in serials]
+        for words in {sighting.words for sighting in gone}:
+            if left := [sighting for sighting in self._by_words.pop(words) if sighting.serial not in serials]:
+                self._by_words[words] = left
+
+    def _key(self, item: Item, serial: int) -> int:
+        """A 64-bit hash, which weighs half of what its parts would."""
+        is_named = self._repeats_by_id and item.id not in _NOBODY
+        return hash((str(item.id), item.text)) if is_named else serial
+
+
+def _oldest(entries: dict[int, Item] | dict[int, Sighting], keeping: int) -> list[int]:
+    return list(itertools.islice(entries, max(0, len(entries) - keeping)))
 
 
 class Streams:
     """The streams of the open tabs. The one that has been quiet longest is forgotten first."""
 
     def __init__(
-        self, most_streams: int = 32, most_lines: int = 80_000, most_lines_each: int = 40_000
+        self, most_streams: int = 32, most_lines: int = 40_000, most_lines_each: int = 30_000
     ) -> None:
-        self._most_streams, self._most_lines, self._most_lines_each = (
-            most_streams,
-            most_lines,
-            most_lines_each,
-        )
+        self._most_streams = most_streams
+        self._most_lines = most_lines
+        self._most_lines_each = most_lines_each
         self._streams: OrderedDict[str, Stream] = OrderedDict()
+        self._lock = threading.Lock()
 
-    def open(self, name: str) -> Stream:
-        if name not in self._streams:
-            self._streams[name] = Stream(repeats_by_id=True)
-        self._streams.move_to_end(name)
-        return self._streams[name]
+    @contextmanager
+    def using(self, name: str) -> Iterator[Stream]:
+        """Only requests for the same stream wait for each other."""
+        with self._lock:
+            stream = self._streams.setdefault(name, Stream(repeats_by_id=True))
+            self._streams.move_to_end(name)
+        with stream.lock:
+            yield stream
+            stream.keep_newest(self._most_lines_each)
+        with self._lock:
+            streams = self._streams.values()
+            while len(streams) > self._most_streams or sum(map(len, streams)) > self._most_lines:
+                self._streams.popitem(last=False)
 
     def lines(self, name: str) -> list[Item]:
-        return self._streams[name].lines() if name in self._streams else []
-
-    def trim(self) -> None:
-        streams = self._streams.values()
-        for stream in streams:
-            stream.keep_newest(self._most_lines_each)
-        while len(self._streams) > self._most_streams or sum(map(len, streams)) > self._most_lines:
-            self._streams.popitem(last=False)
+        if (stream := self._streams.get(name)) is None:
+            return []
+        with stream.lock:
+            return stream.lines()

@@ -33,6 +33,8 @@ _NOISE = (
     re.compile(rf"(?<![a-z])([a-z])(?:{_FILLER}|\*)(?=[a-z](?![a-z]))"),
     re.compile(r"((.)\2{5})\2+"),
 )
+# Most lines have nothing that any of these could match.
+_MAY_HAVE_NOISE = re.compile(rf"{_FILLER}|\*|(.)\1\1\1\1\1\1")
 
 
 class _Folding(dict[int, str]):
@@ -91,18 +93,23 @@ def fold_characters(text: str) -> str:
 def normalise(text: str, kind: str = "danmaku") -> str:
     start, end = own_words(text, kind)
     folded = text[start:end].translate(_FOLDING)
-    for pattern in _NOISE:
-        folded = pattern.sub(_kept, folded)
-    # One ligature can unfold into eighteen characters.
-    return folded[:MAX_JUDGED_CHARACTERS]
+    if _MAY_HAVE_NOISE.search(folded):
+        for pattern in _NOISE:
+            folded = pattern.sub(_kept, folded)
+    # One ligature can unfold into eighteen characters. An unchanged text is not held twice.
+    return text if folded == text else folded[:MAX_JUDGED_CHARACTERS]
 
 
 def original_spans(text: str, kind: str, spans: Iterable[Span]) -> tuple[Span, ...]:
     """Carries spans of `normalise(text, kind)` back to `text`."""
     start, end = own_words(text, kind)
     folded = text[start:end].translate(_FOLDING)
-    origins = [index for index in range(start, end) for _ in _FOLDING[ord(text[index])]]
-    for pattern in _NOISE:
+    origins = (
+        list(range(end))
+        if folded == text
+        else [index for index in range(start, end) for _ in _FOLDING[ord(text[index])]]
+    )
+    for pattern in _NOISE if _MAY_HAVE_NOISE.search(folded) else ():
         for match in reversed(list(pattern.finditer(folded))):
             del origins[match.start() + len(_kept(match)) : match.end()]
         folded = pattern.sub(_kept, folded)

@@ -1,10 +1,10 @@
 """What the detectors found in an item, and whether the viewer's settings hide it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from localguard.categories import DEFAULT_LEVELS
+from localguard.categories import DEFAULT_LEVELS, LEARNED
 from localguard.item import BadItem, Item
 from localguard.opinions.opinion import Opinion
 from localguard.settings import Comments, Override, ProtectedName
@@ -61,29 +61,38 @@ class Verdict:
     item: Item | BadItem
     hide: bool = False
     findings: tuple[Finding, ...] = ()
-    scores: Mapping[str, float] = field(default_factory=dict)
+    # In the order of `LEARNED`.
+    chances: Sequence[float] = ()
     severity: float | None = None
-    allowed_by: int | None = None
-    own: bool = False
     # There was no time to finish with the text, so asking again may change the verdict.
     is_pending: bool = False
+    allowed_by: int | None = None
+    own: bool = False
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return dict(zip(LEARNED, self.chances, strict=False))
 
     def as_json(self) -> dict[str, Any]:
+        item = self.item
         fields: dict[str, Any] = {
-            "id": self.item.id,
-            "text": self.item.text,
+            "id": item.id,
+            "text": item.text,
             "hide": self.hide,
-            "findings": [finding.as_json() for finding in self.findings],
+            "findings": [finding.as_json() for finding in self.findings] if self.findings else [],
             "scores": self.scores,
         }
-        if isinstance(self.item, BadItem):
-            fields["error"] = self.item.error
+        if isinstance(item, BadItem):
+            fields["error"] = item.error
             return fields
-        optional = {
-            "time": self.item.time,
-            "sender": None if self.item.sender == "" else self.item.sender,
-            "severity": self.severity,
-            "allowed_by": self.allowed_by,
-            "own": self.own or None,
-        }
-        return fields | {name: value for name, value in optional.items() if value is not None}
+        if item.time is not None:
+            fields["time"] = item.time
+        if item.sender != "":
+            fields["sender"] = item.sender
+        if self.severity is not None:
+            fields["severity"] = self.severity
+        if self.allowed_by is not None:
+            fields["allowed_by"] = self.allowed_by
+        if self.own:
+            fields["own"] = True
+        return fields

@@ -92,11 +92,12 @@ def test_live_lines_without_a_time_are_timed_on_arrival(levels, stream):
 def test_memory_is_bounded():
     streams = Streams(most_streams=2, most_lines=100, most_lines_each=3)
     for name in "abc":
-        for item in copies(range(10)):
-            streams.open(name).see(item, "好耶", "好耶", None)
-        streams.trim()
-    assert [sighting.time for sighting in streams.open("c").saying("好耶")] == [7, 8, 9]
-    assert len(streams.open("a")) == 0
+        with streams.using(name) as stream:
+            for item in copies(range(10)):
+                stream.see(item, "好耶", "好耶", None)
+    assert [sighting.time for sighting in stream.saying("好耶")] == [7, 8, 9]
+    with streams.using("a") as forgotten:
+        assert len(forgotten) == 0
 
 
 def test_a_crowd_moves_junk_to_the_strict_level(levels):

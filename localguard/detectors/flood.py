@@ -8,6 +8,7 @@ from localguard.stream import Sighting
 
 # A level applies from this copy within these seconds.
 _RULES = ((GENTLE, 5, 10), (BALANCED, 3, 10), (STRICT, 2, 30))
+LONGEST_SECONDS = max(seconds for *_, seconds in _RULES)
 
 
 def levels(alike: Sequence[Sighting]) -> Iterator[tuple[Sighting, int]]:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,16 +13,16 @@ from localguard.model_slot import ModelSlot
 from localguard.opinions.mentions import Names
 from localguard.opinions.model import OpinionModel
 from localguard.recent import Recent
-from localguard.runtime import worker_count
 from localguard.text import MAX_JUDGED_CHARACTERS, Span, merge_spans
 from localguard.thresholds import NO_LEVEL
 from localguard.verdict import Finding
+from localguard.workers import spread
 
 # A text, its kind, and for each name that it mentions, where.
 _Question = tuple[str, str, tuple[tuple[Span, ...], ...]]
 _Findings = tuple[Finding, ...]
 
-_CACHED_LINES = 10_000
+_CACHED_LINES = 3000
 # Each costs a run of the model, and a line with more of them is a list.
 _MOST_NAMES = 6
 
@@ -58,7 +57,6 @@ class NegativityDetector:
     def __init__(self, slot: ModelSlot[SnipingJudge]) -> None:
         self._slot = slot
         self._recent: Recent[_Question, _Findings] = Recent(_CACHED_LINES)
-        self._workers = ThreadPoolExecutor(worker_count())
 
     def detect(
         self,
@@ -77,9 +75,9 @@ class NegativityDetector:
         if new := [question for question in distinct if question not in answers]:
             if (judge := self._slot.get()) is None:
                 return [()] * len(items)
-            # A single live line does not queue behind another tab's segment.
-            each = map if len(new) == 1 else self._workers.map
-            results = each(lambda asked: judge.findings(*asked) if time.monotonic() < deadline else None, new)
+            results = spread(
+                lambda asked: judge.findings(*asked) if time.monotonic() < deadline else None, new
+            )
             fresh = {asked: found for asked, found in zip(new, results, strict=True) if found is not None}
             self._recent.keep({key: fresh[key] for key in fresh if len(key[0]) <= MAX_JUDGED_CHARACTERS})
             answers |= fresh

@@ -6,21 +6,22 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from localguard.device import CPU, Device, Session
 from localguard.opinions.graph import POLARITY, Graph
 from localguard.opinions.opinion import POLARITIES, Opinion, Polarity
 from localguard.opinions.passages import NAME, Passage, passages, spell
+from localguard.pieces import Pieces
 from localguard.text import Span, own_words
 
 _LONG_TEXT = 64
+_MOST_SENTENCES = 8
 _SENTENCE = re.compile(r"[^。！？!?\n]+")
 
 
 class OpinionModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
-        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        self._tokenizer = Pieces(folder / "tokenizer.json")
         self._session = Session(folder / "model.onnx", device)
         self._name = self._tokenizer.token_to_id(NAME)
         # A damaged file shows now, and not in a request.
@@ -39,11 +40,12 @@ class OpinionModel:
         parts = [whole]
         # The model learned from short lines, so in a long one each sentence is read alone too.
         if len(text) > _LONG_TEXT:
-            parts += [sentence.span() for sentence in _SENTENCE.finditer(text, *whole)]
+            sentences = (sentence.span() for sentence in _SENTENCE.finditer(text, *whole))
+            naming = [(low, high) for low, high in sentences if any(low <= at < high for at, _ in names)]
+            parts += naming[:_MOST_SENTENCES]
         candidates = [
             Graph(text, passage.spans, self._logits(passage)).sniping_at(names)
             for part in dict.fromkeys(parts)
-            if any(part[0] <= start < part[1] for start, _ in names)
             for passage in passages(self._tokenizer, spell(text, names, part))
             if self._name in passage.tokens
         ]

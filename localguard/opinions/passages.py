@@ -1,10 +1,9 @@
 """Cuts a text into the runs of pieces that the opinion model reads, and remembers where each piece stood."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from tokenizers import Tokenizer
-
+from localguard.pieces import Encoding
 from localguard.text import MAX_JUDGED_CHARACTERS, Span, fold_characters
 
 # Stands for a protected name, so that a verdict does not depend on which name it is.
@@ -13,6 +12,10 @@ NAME = "Ⓐ"
 # Pieces, without the two that mark the ends.
 LONGEST = 94
 _PAUSES = ("。.!?", ",，;、")
+
+
+class Tokenizer(Protocol):
+    def encode(self, text: str, /) -> Encoding: ...
 
 
 class Passage(NamedTuple):
