@@ -102,8 +102,8 @@ def main(runs: int) -> None:
     click.echo(f"The player's extra wait with a cold cache, medians of {runs} runs")
     for entries, wait in waits.items():
         click.echo(
-            f"{entries:>8,} danmaku: {wait.total_ms:,.0f} ms, of which {wait.extension_ms:,.0f} in the browser;"
-            f" {wait.pending:,.0f} texts left pending"
+            f"{entries:>8,} danmaku: {wait.total_ms:,.0f} ms, of which {wait.extension_ms:,.0f} in the"
+            f" browser; {wait.pending:,.0f} texts left pending"
         )
 
 

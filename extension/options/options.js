@@ -1,7 +1,7 @@
 // Switches between the views, and redraws the open one when the settings, rules or page change.
 
 import { watchAccess } from "../ui/access.js";
-import { find, setText, translatePage } from "../ui/dom.js";
+import { find, say, setText, translatePage } from "../ui/dom.js";
 import { StatusLink } from "../ui/status.js";
 import { portForm, troublePanel } from "../ui/trouble.js";
 import { chosenPage } from "./chosen-page.js";
@@ -20,6 +20,7 @@ const FIRST_VIEW = "rules";
 
 translatePage();
 watchAccess(find("main", HTMLElement));
+find("#privacy", HTMLAnchorElement).href = `../privacy.html#${say("language")}`;
 
 /** @type {Settings | null} */
 let settings = null;

@@ -8,20 +8,23 @@ import { button, make, say, setText } from "./dom.js";
  */
 
 const UNPAIRED_STATES = ["pairing", "denied", "expired"];
+const STARTABLE_STATES = ["exited", "quit", "unstartable"];
 
 /** @param {Status} status */
 function badgeFor({ state, settings }) {
   if (settings) return settings.enabled ? "ready" : "paused";
   if (UNPAIRED_STATES.includes(state)) return "unpaired";
+  if (STARTABLE_STATES.includes(state)) return "stopped";
   return state === "starting" || state === "stopped" ? state : "unavailable";
 }
 
 /** @param {Status} status */
-function commandFor({ state, port }) {
+function detailFor({ state, port, detail }) {
   const start = `${navigator.userAgent.includes("Windows") ? "py" : "python3"} start.py serve --port`;
   if (state === "stopped") return `${start} ${port}`;
   if (state === "foreign") return `${start} ${port < 65535 ? port + 1 : port - 1}`;
-  return null;
+  if (state.startsWith("old_")) return say("versions", detail, chrome.runtime.getManifest().version);
+  return detail;
 }
 
 /**
@@ -35,7 +38,8 @@ export function troublePanel(badge, panel, link) {
   const advice = make("p", { id: "trouble-advice" });
   const detail = make("code", { id: "trouble-detail" });
   const pair = button(say("pairAgain"), () => link.act({ type: "popup:pair" }), "primary");
-  panel.prepend(title, advice, detail, pair);
+  const start = button(say("start"), () => link.act({ type: "popup:start" }), "primary");
+  panel.prepend(title, advice, detail, pair, start);
 
   return (status) => {
     const { state, port, settings } = status;
@@ -45,8 +49,9 @@ export function troublePanel(badge, panel, link) {
     if (settings) return;
     setText(title, say(`title_${state}`, `${port}`));
     setText(advice, say(`advice_${state}`, `${port}`));
-    setText(detail, commandFor(status) ?? status.detail);
+    setText(detail, detailFor(status));
     pair.hidden = state !== "denied" && state !== "expired";
+    start.hidden = !STARTABLE_STATES.includes(state);
   };
 }
 

@@ -5,7 +5,7 @@ import { Allowance } from "./allowance.js";
 import { showCount } from "./badge.js";
 import { correct, undo } from "./corrections.js";
 import { judgeLines, judgeReply } from "./judging.js";
-import { loadSettings } from "./settings.js";
+import { reconnect } from "./settings.js";
 
 const MEGABYTE = 2 ** 20;
 // Below this, the verdicts cost less time than a message of its own for the ranges.
@@ -25,7 +25,7 @@ const changes = new Allowance({ burst: 20, perSecond: 2 });
 export async function answerContent(message, tabId, frameId = 0) {
   switch (message.type) {
     case "content:hello":
-      return smallRequests.spend(tabId, 1) ? { settings: await loadSettings() } : null;
+      return smallRequests.spend(tabId, 1) ? { settings: await reconnect() } : null;
     case "content:judge-lines": {
       const cost = Math.max(1, message.items.length / LINES_PER_REQUEST);
       return smallRequests.spend(tabId, cost) ? judgeLines(message) : null;

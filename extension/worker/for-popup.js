@@ -4,6 +4,7 @@ import { call, disconnect, getPort, setPort } from "./daemon.js";
 import { checkHealth, DaemonError } from "./http.js";
 import { forgetPairing } from "./pairing.js";
 import { changeSettings, forgetSettings, loadSettings } from "./settings.js";
+import { startAndExplain } from "./starting.js";
 
 const HEALTH_TIMEOUT_MS = 3000;
 
@@ -12,10 +13,11 @@ const HEALTH_TIMEOUT_MS = 3000;
  *   | {type: "popup:change-settings", changes: Partial<Settings>}
  *   | {type: "popup:set-port", port: number}
  *   | {type: "popup:pair"}
+ *   | {type: "popup:start"}
  *   | {type: "popup:open-status-page"}} PopupMessage
  *
  * @typedef {object} Status
- * @property {"ready" | import("./http.js").Trouble} state
+ * @property {"ready" | import("./http.js").Trouble | import("./starting.js").Cause["state"]} state
  * @property {number} port
  * @property {string} detail
  * @property {Settings | null} settings Only when ready.
@@ -58,7 +60,9 @@ export async function answerPopup(message) {
     return { state: "ready", port: await getPort(), detail: "", settings, condition };
   } catch (error) {
     forgetSettings();
-    const { state, detail } = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
+    const trouble = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
+    const { state, detail } =
+      trouble.state === "stopped" ? await startAndExplain(message.type === "popup:start") : trouble;
     return { state, port: await getPort(), detail, settings: null, condition: null };
   }
 }

@@ -2,10 +2,12 @@
 
 // Chromium may stop a worker whose fetch takes 30 s.
 const DEFAULT_TIMEOUT_MS = 25_000;
+// The version of the daemon's routes that this extension speaks.
+const PROTOCOL = 1;
 
 /**
  * @typedef {"stopped" | "unresponsive" | "foreign" | "starting" | "failing"
- *   | "pairing" | "denied" | "expired"} Trouble
+ *   | "pairing" | "denied" | "expired" | "old_extension" | "old_daemon"} Trouble
  *
  * @typedef {object} RequestOptions
  * @property {string} [method]
@@ -21,7 +23,7 @@ const DEFAULT_TIMEOUT_MS = 25_000;
 export class DaemonError extends Error {
   /**
    * @param {Trouble} state
-   * @param {string} [detail] The pairing code, or the daemon's own message.
+   * @param {string} [detail] The pairing code, the daemon's version, or its own message.
    * @param {string} [code] The daemon's name for its refusal.
    */
   constructor(state, detail = "", code = "") {
@@ -69,12 +71,15 @@ export function refusal({ status, body }) {
 }
 
 /**
- * Throws unless a ready LocalGuard has the port. No token or text is sent before this passes.
+ * Throws unless a ready LocalGuard that speaks our protocol has the port. No token or text is sent before.
  * @param {number} port
  * @param {number} [timeoutMs]
  */
 export async function checkHealth(port, timeoutMs) {
   const { body } = await request(port, "/v1/health", { timeoutMs });
   if (body?.name !== "localguard") throw new DaemonError("foreign");
+  const { oldest = 1, newest = 1 } = body.api ?? {};
+  if (PROTOCOL < oldest) throw new DaemonError("old_extension", `${body.version}`);
+  if (PROTOCOL > newest) throw new DaemonError("old_daemon", `${body.version}`);
   if (!body.ready) throw new DaemonError("starting");
 }

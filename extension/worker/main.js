@@ -6,6 +6,7 @@ import { answerPopup } from "./for-popup.js";
 import { DaemonError } from "./http.js";
 import { relay } from "./relay.js";
 import { forgetSettings, togglePause } from "./settings.js";
+import { startDaemon } from "./starting.js";
 
 /**
  * @param {any} message
@@ -21,6 +22,7 @@ function answer(message, { url, tab, frameId }) {
 function onFailure(error) {
   forgetSettings();
   if (!(error instanceof DaemonError)) throw error;
+  if (error.state === "stopped") void startDaemon();
 }
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {

@@ -1,7 +1,7 @@
 // A copy of the daemon's settings, passed on to every tab whenever it changes.
 
 import { showPaused } from "./badge.js";
-import { call } from "./daemon.js";
+import { call, disconnect } from "./daemon.js";
 
 /** @type {Settings | null} */
 let cached = null;
@@ -34,6 +34,12 @@ export async function loadSettings() {
   return adopt(await call("/v1/settings"));
 }
 
+/** An upgrade can replace the daemon between two requests, so this checks first who has the port. */
+export function reconnect() {
+  disconnect();
+  return loadSettings();
+}
+
 /** @param {Partial<Settings>} changes */
 export async function changeSettings(changes) {
   return adopt(await call("/v1/settings", { method: "PATCH", json: changes }));
@@ -45,9 +51,9 @@ export async function togglePause() {
 }
 
 /**
- * Another browser or a script may have changed the settings; the revision gives that away.
+ * The revision gives away an upgrade, and settings that another browser or a script has changed.
  * @param {number} revision As named in one of the daemon's answers.
  */
 export async function settingsAt(revision) {
-  return cached?.revision === revision ? cached : loadSettings();
+  return cached?.revision === revision ? cached : reconnect();
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from tests.daemon import PATIENCE_SECONDS, ROOT
 
 EXTENSION = ROOT / "extension"
 PINNED_ID = "jdijmdlpcdppkbbjflpefpfackkfdphk"
+HOST_NAME = "io.github.localguard.daemon"
 
 
 class Chromium:
@@ -106,28 +108,47 @@ class Chromium:
 
 
 @contextmanager
-def launch(playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION) -> Iterator[Chromium]:
+def _profile(host: Path | None) -> Iterator[Path]:
+    """Its own entry for the native messaging host also keeps an installed LocalGuard from being started."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        hosts = Path(folder) / "NativeMessagingHosts"
+        hosts.mkdir()
+        entry = {
+            "name": HOST_NAME,
+            "description": "The test's own",
+            "path": str(host or hosts / "missing"),
+            "type": "stdio",
+            "allowed_origins": [f"chrome-extension://{PINNED_ID}/"],
+        }
+        (hosts / f"{HOST_NAME}.json").write_text(json.dumps(entry))
+        yield hosts.parent
+
+
+@contextmanager
+def launch(
+    playwright: Playwright, ports: Sequence[int], extension: Path = EXTENSION, host: Path | None = None
+) -> Iterator[Chromium]:
     """The extension is pointed at the first of `ports`. Its default port is out of reach."""
     reachable = [f"MAP 127.0.0.1:{port} 127.0.0.1:{port}" for port in ports]
     installed = shutil.which("chromium") or shutil.which("chromium-browser")
-    context = playwright.chromium.launch_persistent_context(
-        "",
-        executable_path=installed,
-        # Playwright's default, the headless shell, cannot load extensions.
-        channel=None if installed else "chromium",
-        env={**os.environ, "LANGUAGE": "en_US"},
-        ignore_default_args=["--disable-extensions"],
-        args=[
-            f"--load-extension={extension}",
-            f"--host-resolver-rules={', '.join([*reachable, 'MAP * ~NOTFOUND'])}",
-            "--no-proxy-server",
-            "--lang=en-US",
-        ],
-    )
-    try:
+    with (
+        _profile(host) as profile,
+        playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=installed,
+            # Playwright's default, the headless shell, cannot load extensions.
+            channel=None if installed else "chromium",
+            env={**os.environ, "LANGUAGE": "en_US"},
+            ignore_default_args=["--disable-extensions"],
+            args=[
+                f"--load-extension={extension}",
+                f"--host-resolver-rules={', '.join([*reachable, 'MAP * ~NOTFOUND'])}",
+                "--no-proxy-server",
+                "--lang=en-US",
+            ],
+        ) as context,
+    ):
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         chromium = Chromium(context)
         chromium.use_port(ports[0])
         yield chromium
-    finally:
-        context.close()

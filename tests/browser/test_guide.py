@@ -63,3 +63,6 @@ def test_it_speaks_chinese_and_leads_to_the_import(playwright, daemon, tmp_path)
         page.get_by_role("link", name="导入已有的屏蔽列表").click()
         expect(page.locator("#view-title")).to_have_text("导入与导出")
         expect(page.locator("html")).to_have_attribute("lang", "zh-CN")
+        with page.context.expect_page() as opened:
+            page.get_by_role("link", name="隐私声明").click()
+        expect(opened.value.locator(":target h1")).to_have_text("LocalGuard 隐私声明")

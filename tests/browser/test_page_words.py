@@ -22,6 +22,7 @@ SOURCE = "\n".join(
 )
 CATEGORIES = list(DEFAULT_LEVELS)
 TROUBLES = ["stopped", "unresponsive", "foreign", "starting", "failing", "pairing", "denied", "expired"]
+TROUBLES += ["exited", "quit", "unstartable", "old_extension", "old_daemon"]
 SURFACES = ["danmaku", "comment", "live"]
 # The messages whose names the code puts together.
 FAMILIES = {
