@@ -30,7 +30,7 @@ class Reading(NamedTuple):
     normalised: str
     words: str
     findings: tuple[Finding, ...]
-    # In the order of `LEARNED`. An array weighs a third of what a dictionary would.
+    # In the order of `LEARNED`; empty without the small model. An array weighs a third of a dictionary.
     scores: "array[float]"
     is_foreign: bool
     message: Message | None = None

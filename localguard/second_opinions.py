@@ -42,9 +42,10 @@ class SecondOpinions:
 
         group_of = detector.thresholds.group
         questions = {
-            line: Question(*line, group, reading.scores[_ABUSE])
+            line: Question(*line, group, score)
             for line, reading in readings.items()
-            if (group := group_of(line[0], line[1], reading.is_foreign, reading.scores[_ABUSE]))
+            for score in [reading.scores[_ABUSE] if reading.scores else 0]
+            if (group := group_of(line[0], line[1], reading.is_foreign, score))
         }
         revised = self._recent.recall(questions)
         new = [question for line, question in questions.items() if line not in revised]
@@ -65,7 +66,8 @@ def _revised(detector: OffenseDetector, line: Line, reading: Reading, answer: An
             spans = known or (answer.clause or detector.worst_clause(*line),)
             findings = (Finding("abuse", answer.level, "offense", spans), *findings)
     scores = reading.scores[:]
-    scores[_ABUSE] = round(float(probability(np.array(answer.log_odds))), 5)
+    if scores:
+        scores[_ABUSE] = round(float(probability(np.array(answer.log_odds))), 5)
     return reading._replace(findings=findings, scores=scores, severity=answer.severity)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from localguard import __version__
+from localguard.cli.bench import bench
 from localguard.cli.daemon import doctor, open_page, serve, token
 from localguard.cli.judging import check, filter_file
 from localguard.cli.models import shared_options
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, check, filter_file, opinions, rules, backup, restore, token, open_page, doctor],
+    commands=[serve, check, filter_file, opinions, rules, backup, restore, token, open_page, doctor, bench],
 )
 @click.version_option(__version__, prog_name="localguard")
 @shared_options

@@ -73,7 +73,7 @@ class NoSpamDetector:
     def detect(
         self, texts: Sequence[str], is_comment: Sequence[bool]
     ) -> tuple[list[tuple[int, Finding]], list[list[float]]]:
-        return [], [[0.0] * len(LEARNED)] * len(texts)
+        return [], [[] for _ in texts]
 
 
 SmallDetector = SpamDetector | NoSpamDetector

@@ -1,16 +1,17 @@
 """The routes that judge lines."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 from pydantic import BaseModel, StrictStr
 
 from localguard import __version__
 from localguard.errors import BadInputError
 from localguard.formats.reading import read_reply
-from localguard.item import BadItem, Item, Name, parse_item
+from localguard.item import BadItem, Item, Name, parse_items
 from localguard.limits import REQUEST_ITEMS, check_item_count
 from localguard.opinions.opinion import opinions_json
 from localguard.pipeline import Patience, Pipeline
@@ -24,6 +25,7 @@ _SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)
 _CHECK_PATIENCE = Patience(transformers=8, regexes=8)
 # Those of the extensions that this daemon serves.
 _PROTOCOLS = {"oldest": 1, "newest": 1}
+_VERDICTS_A_WRITE = 500
 _LINE_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
@@ -32,10 +34,6 @@ class _Context(BaseModel):
     uploader: Name | None = None
     series: Name | None = None
     viewer: Name | None = None
-
-
-class _SegmentQuery(_Context):
-    brief: bool = False
 
 
 class _Check(BaseModel):
@@ -73,23 +71,22 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         return {"name": "localguard", "version": __version__, "ready": True, "api": _PROTOCOLS}
 
     @routes.post("/check")
-    def check() -> dict[str, Any]:
+    def check() -> Response:
         body = read_body(_Check)
         check_item_count(len(body.items))
-        items = [parse_item(item) for item in body.items]
+        items = parse_items(body.items)
         verdicts, common = judge(items, body.context or _Context(), _CHECK_PATIENCE)
-        return {"verdicts": [verdict.as_json() for verdict in verdicts], **common}
+        return _with_verdicts(common, verdicts)
 
     @routes.post("/segment")
-    def segment() -> dict[str, Any]:
-        context = validated(_SegmentQuery, request.args.to_dict())
+    def segment() -> Response:
+        context = validated(_Context, request.args.to_dict())
         records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
         check_item_count(len(records))
         verdicts, common = judge([record.item for record in records], context, _SEGMENT_PATIENCE)
         remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
-        if not context.brief:
-            common["verdicts"] = [verdict.as_json() for verdict in verdicts if verdict.findings]
-        return {"remove": remove, "total": len(records), **common}
+        flagged = [verdict for verdict in verdicts if verdict.findings]
+        return _with_verdicts({"remove": remove, "total": len(records), **common}, flagged)
 
     @routes.post("/opinions")
     def opinions() -> dict[str, Any]:
@@ -104,6 +101,25 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         return {"items": [{name: getattr(item, name) for name in _LINE_FIELDS} for item in items]}
 
     return routes
+
+
+def _with_verdicts(fields: dict[str, Any], verdicts: Sequence[Verdict]) -> Response:
+    """The fields leave first, as the player waits only for its ranges. Small writes let live lines pass."""
+
+    def parts() -> Iterator[bytes]:
+        yield _json({**fields, "verdicts": []}).removesuffix(b"]}")
+        for start in range(0, len(verdicts), _VERDICTS_A_WRITE):
+            written = _json([verdict.as_json() for verdict in verdicts[start : start + _VERDICTS_A_WRITE]])
+            yield b"," * bool(start) + written[1:-1]
+        yield b"]}"
+
+    return Response(
+        parts() if len(verdicts) > _VERDICTS_A_WRITE else b"".join(parts()), mimetype="application/json"
+    )
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":"), check_circular=False).encode()
 
 
 def _text(name: str | int | None) -> str | None:

@@ -1,0 +1,1 @@
+"""Measures a daemon of its own, through HTTP, as the extension meets it."""

@@ -1,0 +1,40 @@
+"""The command that measures LocalGuard on this computer."""
+
+import json
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from localguard.cli.models import chosen_options, shared_options
+from localguard.errors import BadInputError
+from localguard.formats.reading import source_of
+from localguard.item import Item
+from localguard.limits import REQUEST_BYTES, REQUEST_ITEMS
+from localguard.text import MAX_JUDGED_CHARACTERS
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
+@shared_options
+def bench(file: Path, as_json: bool) -> None:
+    """Measure speed and memory on the lines of FILE, with default settings and a cold cache."""
+    # Only here, so that the daemon starts without it.
+    from localguard.bench.measuring import measure
+
+    with file.open("rb") as opened, source_of(opened, str(file)) as source:
+        items = [record.item for record in islice(source.records(), REQUEST_ITEMS + 1)]
+        is_reply = source.is_danmaku and source.size <= REQUEST_BYTES and len(items) <= REQUEST_ITEMS
+        reply = b"".join(source.chunks(0, source.size)) if is_reply else None
+    texts = [item.text[:MAX_JUDGED_CHARACTERS] for item in items if isinstance(item, Item)]
+    if not texts:
+        raise BadInputError(f"{file} holds no line to measure with.")
+
+    folder, device = chosen_options()
+    figures = measure(texts, reply, ["--models", str(folder), "--device", device])
+    if as_json:
+        click.echo(json.dumps(figures._asdict()))
+        return
+    for name, figure in figures.rows():
+        click.echo(f"{name:<46}{figure}")
