@@ -23,7 +23,7 @@ def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("repository")
     for name in ("localguard", "extension"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE.md", ".gitignore"):
         shutil.copy(CHECKOUT / name, folder)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Test"]):

@@ -9,6 +9,7 @@ import click
 from localguard import __version__
 from localguard.cli.bench import bench
 from localguard.cli.daemon import doctor, open_page, serve, token
+from localguard.cli.desktop import autostart, desktop, quit_daemon, register, unregister
 from localguard.cli.judging import check, filter_file
 from localguard.cli.models import shared_options
 from localguard.cli.opinions import opinions
@@ -39,7 +40,24 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, check, filter_file, opinions, rules, backup, restore, token, open_page, doctor, bench],
+    commands=[
+        serve,
+        check,
+        filter_file,
+        opinions,
+        rules,
+        backup,
+        restore,
+        token,
+        open_page,
+        doctor,
+        desktop,
+        quit_daemon,
+        autostart,
+        register,
+        unregister,
+        bench,
+    ],
 )
 @click.version_option(__version__, prog_name="localguard")
 @shared_options
@@ -48,3 +66,8 @@ def main(context: click.Context) -> None:
     """Hides insults, fights, ads and junk in bilibili's danmaku. With no command, runs the daemon."""
     if context.invoked_subcommand is None:
         context.invoke(serve)
+
+
+def desktop_main() -> None:
+    """The program `localguard-desktop`, which has no console on Windows."""
+    main(["desktop", *sys.argv[1:]], prog_name="localguard")

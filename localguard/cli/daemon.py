@@ -10,44 +10,44 @@ import click
 import onnxruntime
 
 from localguard import __version__
+from localguard.cli.desktop import last_port_option
 from localguard.cli.models import model_options
+from localguard.desktop.state import forget_quit, state_folder
+from localguard.desktop.unpacked import unpacked_extension
 from localguard.errors import LocalGuardError
 from localguard.pipeline import Pipeline
-from localguard.runtime import extension_folder
 from localguard.server.app import create_app
-from localguard.server.listening import ADDRESS, running_version, serve_forever, take_port
+from localguard.server.listening import ADDRESS, DEFAULT_PORT, running_version, serve_forever, take_port
 from localguard.store import Store, data_folder
 from localguard.tokens import Tokens
 
-DEFAULT_PORT = 17450
-
-_port_option = click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 _no_browser_option = click.option(
     "--no-browser", is_flag=True, help="Print the status page's link without opening it."
 )
 
 
 @click.command()
-@_port_option
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 @_no_browser_option
 @model_options
 def serve(port: int, no_browser: bool, pipeline: Pipeline) -> None:
     """Run the daemon on 127.0.0.1. Port 0 takes any free one."""
     with take_port(port) as listener:
         port = listener.getsockname()[1]
+        forget_quit()
         store = Store(data_folder())
         tokens = Tokens(store)
         pipeline.models.load_ahead()
         app = create_app(pipeline, store, port, lambda: _show_page(tokens, port, in_browser=not no_browser))
         click.echo(f"LocalGuard {__version__} is running at http://{ADDRESS}:{port}/ (Ctrl+C stops it).")
-        click.echo(f"Extension folder: {extension_folder()}")
+        click.echo(f"Extension folder: {unpacked_extension()}")
         # The page is for setting up: a viewer who has paired, or a script, does not want a tab each time.
         _show_page(tokens, port, in_browser=not no_browser and sys.stdout.isatty() and not tokens.clients())
         serve_forever(app, listener)
 
 
 @click.command("open")
-@_port_option
+@last_port_option
 @_no_browser_option
 def open_page(port: int, no_browser: bool) -> None:
     """Open the running daemon's full status page."""
@@ -72,7 +72,7 @@ def token(name: str, revoke: int | None) -> None:
 
 
 @click.command()
-@_port_option
+@last_port_option
 @model_options
 def doctor(port: int, pipeline: Pipeline) -> None:
     """Show versions, the device in use, models, port and pairing."""
@@ -82,8 +82,9 @@ def doctor(port: int, pipeline: Pipeline) -> None:
     )
     click.echo(f"Version    LocalGuard {__version__}, Python {platform.python_version()}, {libraries}")
     click.echo(f"System     {platform.platform()}")
-    click.echo(f"Extension  {extension_folder()}")
+    click.echo(f"Extension  {unpacked_extension()}")
     click.echo(f"Data       {data_folder()}")
+    click.echo(f"Logs       {state_folder()}")
     click.echo(f"Port       {port}: {_port_state(port)}")
     try:
         clients = [f"{client.id}: {client.name}" for client in Tokens(Store(data_folder())).clients()]

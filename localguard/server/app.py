@@ -9,6 +9,7 @@ from localguard import __version__
 from localguard.limits import REQUEST_BYTES
 from localguard.pipeline import Pipeline
 from localguard.rules.book import RuleBook
+from localguard.server.desktop import desktop_routes
 from localguard.server.guards import install_guards
 from localguard.server.judging import judging_routes
 from localguard.server.page import page_routes
@@ -41,4 +42,5 @@ def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[
     app.register_blueprint(rule_routes(store, book))
     app.register_blueprint(pairing_routes(tokens, show_page))
     app.register_blueprint(page_routes(tokens, port))
+    app.register_blueprint(desktop_routes(port))
     return app

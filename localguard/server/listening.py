@@ -7,6 +7,7 @@ import json
 import logging
 import select
 import socket
+import threading
 import time
 from contextlib import closing, suppress
 
@@ -20,6 +21,7 @@ from localguard.limits import REQUEST_BYTES, REQUEST_TOO_LARGE
 from localguard.server.replies import error_body
 
 ADDRESS = "127.0.0.1"
+DEFAULT_PORT = 17450
 
 
 def running_version(port: int) -> str | None:
@@ -49,14 +51,21 @@ def take_port(port: int) -> socket.socket:
         raise LocalGuardError(f"{cause} {advice}") from None
 
 
+def stop_signal(app: Flask) -> threading.Event:
+    """Setting it, from any thread, ends `serve_forever`."""
+    return app.extensions.setdefault("localguard.stop", threading.Event())
+
+
 def serve_forever(app: Flask, listener: socket.socket) -> None:
     # A burst of requests is no news to a viewer.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # A large segment makes objects by the hundred thousand, and hardly any cycles to collect.
     gc.freeze()
     gc.set_threshold(50_000)
+    channels: dict[int, object] = {}
     server = waitress.create_server(
         app,
+        map=channels,
         sockets=[listener],
         ident="LocalGuard",
         threads=6,
@@ -67,6 +76,13 @@ def serve_forever(app: Flask, listener: socket.socket) -> None:
         recv_bytes=2**18,
     )
     server.channel_class = _Channel
+
+    def stop_when_told() -> None:
+        stop_signal(app).wait()
+        # Waitress's loop runs while it has something to watch.
+        server.trigger.pull_trigger(channels.clear)
+
+    threading.Thread(target=stop_when_told, daemon=True).start()
     server.run()
 
 

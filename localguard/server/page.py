@@ -1,14 +1,17 @@
 """The status page, its download for Firefox, and the single-use links that unlock all of it."""
 
 import json
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
 from localguard import __version__
+from localguard.desktop.programs import IS_BUNDLE
+from localguard.desktop.unpacked import unpacked_extension
 from localguard.extension_zip import zipped
-from localguard.runtime import extension_folder
 from localguard.server.replies import Refusal, read_body
 from localguard.tokens import Tokens
 
@@ -17,20 +20,26 @@ class _Visit(BaseModel):
     link: str
 
 
+def phrases_for(preferred: str) -> tuple[str, dict[str, Any]]:
+    """With the tag of their language."""
+    language = "zh-CN" if preferred.lower().startswith("zh") else "en"
+    return language, json.loads(Path(__file__).with_name("phrases.json").read_bytes())[language]
+
+
 def page_routes(tokens: Tokens, port: int) -> Blueprint:
     routes = Blueprint("page", __name__)
-    phrases = json.loads(Path(__file__).with_name("phrases.json").read_bytes())
+    folder = cache(unpacked_extension)
 
     @routes.get("/")
     def status() -> str:
-        preferred = request.accept_languages.best or "zh"
-        language = "zh-CN" if preferred.lower().startswith("zh") else "en"
+        language, say = phrases_for(request.accept_languages.best or "zh")
         return render_template(
             "status.html",
             language=language,
-            say=phrases[language],
+            say=say,
             version=__version__,
-            folder=extension_folder(),
+            folder=folder(),
+            is_bundle=IS_BUNDLE,
             in_firefox="Firefox/" in request.user_agent.string,
         )
 

@@ -1,3 +1,4 @@
+import { drawCondition } from "./condition.js";
 import { byId, element, say } from "./dom.js";
 import { drawOpinions } from "./opinions.js";
 
@@ -10,6 +11,14 @@ import { drawOpinions } from "./opinions.js";
 const REFRESH_MS = 2000;
 let drawnClients = "";
 let latestTrial = 0;
+const autostart = /** @type {HTMLInputElement} */ (byId("autostart"));
+
+/** @param {boolean} isRunning */
+function showRunning(isRunning) {
+  byId("state").textContent = isRunning ? say.running : say.stopped;
+  byId("state").className = isRunning ? "badge good" : "badge bad";
+  byId("unlocked").inert = !isRunning;
+}
 
 /**
  * @param {string} method
@@ -20,8 +29,7 @@ let latestTrial = 0;
 async function ask(method, path, body) {
   const headers = { "Content-Type": "application/json", Authorization: `Bearer ${sessionStorage.token}` };
   const reply = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
-  byId("state").textContent = reply ? say.running : say.stopped;
-  byId("state").className = reply ? "badge good" : "badge bad";
+  showRunning(Boolean(reply));
   if (reply?.status === 401) sessionStorage.removeItem("token");
   byId("locked").hidden = Boolean(sessionStorage.token);
   byId("unlocked").hidden = !sessionStorage.token;
@@ -83,8 +91,13 @@ function drawVerdict({ text, hide, findings }) {
 }
 
 async function refresh() {
-  if (sessionStorage.token) drawClients(await ask("GET", "/v1/clients"));
-  else await ask("GET", "/v1/health");
+  if (!sessionStorage.token) return void (await ask("GET", "/v1/health"));
+  drawClients(await ask("GET", "/v1/clients"));
+  drawCondition(await ask("GET", "/v1/status"));
+}
+
+async function showAutostart() {
+  if (sessionStorage.token) autostart.checked = Boolean((await ask("GET", "/v1/autostart"))?.enabled);
 }
 
 async function spendLink() {
@@ -94,6 +107,7 @@ async function spendLink() {
     const visit = await ask("POST", "/v1/visit", { link });
     if (visit) sessionStorage.token = visit.token;
   }
+  await showAutostart();
   await refresh();
 }
 
@@ -110,6 +124,16 @@ byId("try").addEventListener("submit", async (event) => {
   else byId("verdict").replaceChildren();
   const drawn = read ? drawOpinions(read.text, read.opinions) : [element("p", "quiet", say.opinionsFailed)];
   byId("opinions").replaceChildren(element("h3", "", say.opinions), ...drawn);
+});
+
+autostart.addEventListener("change", async () => {
+  const changed = await ask("PATCH", "/v1/autostart", { enabled: autostart.checked });
+  byId("autostart-failed").hidden = Boolean(changed);
+  if (!changed) autostart.checked = !autostart.checked;
+});
+
+byId("quit").addEventListener("click", async () => {
+  if (await ask("POST", "/v1/quit")) showRunning(false);
 });
 
 for (const button of document.querySelectorAll(".copy")) {

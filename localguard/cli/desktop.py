@@ -1,0 +1,65 @@
+"""The commands for running without a terminal."""
+
+import click
+
+from localguard.cli.models import model_options
+from localguard.desktop import registration, state
+from localguard.desktop.autostart import start_at_login, starts_at_login
+from localguard.desktop.quitting import ask_to_quit
+from localguard.pipeline import Pipeline
+from localguard.server.listening import DEFAULT_PORT, running_version
+from localguard.store import data_folder
+
+last_port_option = click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=state.last_port,
+    help=f"By default the one that `desktop` last used, at first {DEFAULT_PORT}.",
+)
+
+
+@click.command()
+@last_port_option
+@click.option("--background", is_flag=True, help="Open no page, as at login.")
+@model_options
+def desktop(port: int, background: bool, pipeline: Pipeline) -> None:
+    """Run the daemon with a tray icon and a log file, and open its page."""
+    # Only here, so that no other command pays for the tray.
+    from localguard.desktop.launch import launch
+
+    launch(pipeline, port, by_hand=not background)
+
+
+@click.command("quit")
+@last_port_option
+def quit_daemon(port: int) -> None:
+    """End the daemon. The extension leaves it off until you start it."""
+    state.note_quit()
+    if running_version(port):
+        ask_to_quit(port)
+        click.echo("LocalGuard has quit.")
+    else:
+        click.echo(f"LocalGuard is not running on port {port}.")
+
+
+@click.command()
+@click.argument("switch", type=click.Choice(["on", "off"], case_sensitive=False), required=False)
+def autostart(switch: str | None) -> None:
+    """Start LocalGuard at login, or not. Alone, it says which holds."""
+    if switch:
+        start_at_login(switch == "on")
+    click.echo(f"Start at login is {'on' if starts_at_login() else 'off'}.")
+
+
+@click.command()
+def register() -> None:
+    """Let the extension start this copy of LocalGuard. `desktop` does so too."""
+    registration.register()
+    click.echo("The extension can now start LocalGuard in Chrome, Edge, Chromium and Firefox.")
+
+
+@click.command()
+def unregister() -> None:
+    """Undo `register` and `autostart`, and remove the logs. Your data stays."""
+    registration.unregister()
+    click.echo(f"This copy of LocalGuard can now be deleted. Your data stays in {data_folder()}.")

@@ -1,0 +1,114 @@
+"""Runs the daemon as a desktop program: once for each user, with a log file and a tray icon."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+from filelock import FileLock, Timeout
+
+from localguard import __version__
+from localguard.desktop import state
+from localguard.desktop.programs import IS_BUNDLE
+from localguard.desktop.quitting import ask_to_quit
+from localguard.desktop.registration import register
+from localguard.desktop.tray import serve_with_tray
+from localguard.desktop.unpacked import unpacked_extension
+from localguard.desktop.words import system_phrases
+from localguard.errors import LocalGuardError
+from localguard.pipeline import Pipeline
+from localguard.server.app import create_app
+from localguard.server.listening import running_version, serve_forever, stop_signal, take_port
+from localguard.store import Store, data_folder
+from localguard.tokens import Tokens
+
+# For an instance that has stopped answering to let go of the lock.
+_HANDOVER_SECONDS = 8
+
+
+def launch(pipeline: Pipeline, port: int, *, by_hand: bool) -> None:
+    try:
+        _run_unless_running(pipeline, port, by_hand)
+    except (LocalGuardError, OSError) as error:
+        if by_hand:
+            # There is no window to print to, so the system's text viewer stands in.
+            note = state.state_file("problem.txt")
+            note.write_text(f"{system_phrases()['failed']}\n\n{error}\n", "utf-8-sig", "replace")
+            click.launch(str(note))
+        raise
+
+
+def _run_unless_running(pipeline: Pipeline, port: int, by_hand: bool) -> None:
+    # Where no installer ends the old version, the first launch of the new one does.
+    if by_hand and running_version(state.last_port()) not in (None, __version__):
+        ask_to_quit(state.last_port())
+    if _running_port(port) is None:
+        with suppress(Timeout), FileLock(state.state_file("lock"), timeout=_HANDOVER_SECONDS):
+            _run(pipeline, port, by_hand)
+            return
+    if by_hand:
+        running = _running_port(port)
+        if running is None:
+            raise LocalGuardError(
+                "Another LocalGuard is running, and does not answer. End it, or log in again."
+            )
+        _open_page(running)
+
+
+def _running_port(wanted: int) -> int | None:
+    return next(filter(running_version, {wanted, state.last_port()}), None)
+
+
+def _run(pipeline: Pipeline, port: int, by_hand: bool) -> None:
+    _restart_after_upgrades()
+    _log_to_file()
+    logging.warning("LocalGuard %s starts on port %s.", __version__, port)
+    try:
+        register()
+    except (LocalGuardError, OSError) as error:
+        logging.warning("Browsers may be unable to start LocalGuard: %s", error)
+    unpacked_extension()
+
+    def show_page() -> None:
+        # Starting a browser can block until it exits.
+        threading.Thread(target=_open_page, args=[port], daemon=True).start()
+
+    def quit_daemon() -> None:
+        state.note_quit()
+        stop_signal(app).set()
+
+    with take_port(port) as listener:
+        state.remember_port(port)
+        state.forget_quit()
+        pipeline.models.load_ahead()
+        app = create_app(pipeline, Store(data_folder()), port, show_page)
+        if by_hand:
+            show_page()
+        serve_with_tray(lambda: serve_forever(app, listener), show_page, quit_daemon)
+
+
+def _open_page(port: int) -> None:
+    webbrowser.open(Tokens(Store(data_folder())).page_link(port))
+
+
+def _log_to_file() -> None:
+    """The last run's log is kept too, since the extension restarts a daemon that has crashed."""
+    path = state.log_file()
+    with suppress(OSError):
+        path.replace(path.with_suffix(".previous.log"))
+    log = path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
+    sys.stdout = sys.stderr = log
+    # Native libraries write past Python.
+    os.dup2(log.fileno(), 2)
+    logging.basicConfig(format="%(asctime)s %(message)s", force=True)
+
+
+def _restart_after_upgrades() -> None:
+    """The .deb's script runs as root, so it asks: only this process has the viewer's session."""
+    if IS_BUNDLE and sys.platform == "linux":
+        again = [sys.executable, *sys.argv[1:], "--background"]
+        signal.signal(signal.SIGUSR1, lambda *_: os.execv(again[0], again))
