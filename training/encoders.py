@@ -1,11 +1,20 @@
-"""What every fine-tuned transformer needs: batches of tokens, and fast layers on a CPU."""
+"""What every fine-tuned transformer needs: loading, batches of tokens, and fast layers on a CPU."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
+import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import AutoModel, AutoTokenizer
+
+from training.data.rows import Floats
+from training.loop import device_of
+
+_PREDICTED_TOKENS = 1024
 
 
 class TextModel(nn.Module):
@@ -13,6 +22,38 @@ class TextModel(nn.Module):
 
     def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
         raise NotImplementedError
+
+    @torch.inference_mode()
+    def predict(self, texts: Sequence[str]) -> Floats:
+        """A row of outputs for each text."""
+        device = device_of(self)
+        return in_batches(
+            lambda tokens, mask: self(tokens.to(device), mask.to(device)).cpu().numpy(), self.tokenise(texts)
+        )
+
+
+def load_encoder(pretrained: str, layers: int, **config: float) -> tuple[Tokenizer, Any]:
+    """Its tokenizer and its lowest layers. Also seeds the layers that the caller then adds."""
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    encoder = AutoModel.from_pretrained(
+        pretrained,
+        num_hidden_layers=layers,
+        add_pooling_layer=False,
+        # It exports to the leaner graph.
+        attn_implementation="eager",
+        attention_probs_dropout_prob=0.0,
+        **config,
+    )
+    return tokenizer, encoder
+
+
+def freeze(encoder: Any, layers: int) -> None:
+    """Keeps the embeddings and the lowest `layers` as they are, which saves two thirds of their cost."""
+    for frozen in (encoder.embeddings, encoder.encoder.layer[:layers]):
+        frozen.requires_grad_(False)
 
 
 def token_batches(tokens: Sequence[Sequence[int]], indices: Iterable[int], budget: int) -> list[list[int]]:
@@ -23,6 +64,14 @@ def token_batches(tokens: Sequence[Sequence[int]], indices: Iterable[int], budge
             batches.append([])
         batches[-1].append(index)
     return batches
+
+
+def in_batches(run: Callable[[Tensor, Tensor], Floats], tokens: Sequence[Sequence[int]]) -> Floats:
+    """What `run` gives for each line, in the lines' order."""
+    rows: dict[int, Floats] = {}
+    for batch in token_batches(tokens, range(len(tokens)), _PREDICTED_TOKENS):
+        rows.update(zip(batch, run(*pad([tokens[index] for index in batch])), strict=True))
+    return np.array([rows[index] for index in range(len(tokens))])
 
 
 def pad(tokens: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:

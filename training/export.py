@@ -1,7 +1,7 @@
 """Exports a network to ONNX, and quantizes it so that every CPU and every batch gives the same scores."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,14 @@ import onnx
 import torch
 from onnx.helper import make_node
 from onnx.numpy_helper import from_array
-from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
+from onnxruntime.quantization import (
+    CalibrationDataReader,
+    QuantFormat,
+    QuantType,
+    quantize_dynamic,
+    quantize_static,
+)
+from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -47,6 +54,10 @@ def export_float(model: nn.Module, example: Inputs, path: Path) -> None:
         )
 
 
+def save_thresholds(thresholds: BaseModel, folder: Path) -> None:
+    (folder / "thresholds.json").write_text(thresholds.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
 def quantize(source: Path, target: Path, calibration: Iterable[Inputs], keep_float: str) -> None:
     """Static int8, but for nodes whose names hold `keep_float`.
 
@@ -66,6 +77,22 @@ def quantize(source: Path, target: Path, calibration: Iterable[Inputs], keep_flo
         op_types_to_quantize=["Add", "AveragePool", "Conv", "Gemm", "MaxPool", "Mul", "Relu"],
         nodes_to_exclude=[node.name for node in graph.node if keep_float in node.name],
         extra_options={"OpTypesToExcludeOutputQuantization": ["Gemm"]},
+    )
+
+
+def quantize_weights(source: Path, target: Path, operators: Sequence[str], within: str = "") -> None:
+    """Dynamic int8, for the nodes whose names hold `within`.
+
+    One scale a tensor, or all eight bits, would wreck BERT.
+    """
+    quantize_dynamic(
+        source,
+        target,
+        list(operators),
+        per_channel=True,
+        reduce_range=True,
+        weight_type=QuantType.QInt8,
+        nodes_to_exclude=[node.name for node in onnx.load(source).graph.node if within not in node.name],
     )
 
 

@@ -1,11 +1,11 @@
 """The measures that every model is scored by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score
 
 from localguard.categories import LEARNED
 from training.data.rows import Floats, Row, targets
@@ -44,6 +44,24 @@ def average_precisions(rows: Sequence[Row], scores: Floats) -> dict[str, float]:
     """For each category that `rows` have an example of."""
     pairs = {category: judged(rows, scores, category) for category in LEARNED}
     return {name: round(average_precision_score(*pair), 4) for name, pair in pairs.items() if pair[0].any()}
+
+
+def macro_f1(truth: ArrayLike, guesses: ArrayLike) -> Estimate:
+    size = len(np.asarray(truth))
+    return bootstrap(
+        lambda counts: float(f1_score(truth, guesses, average="macro", sample_weight=counts)), size, size
+    )
+
+
+def best_bar(truth: ArrayLike, scores: Floats, bars: Iterable[float]) -> float:
+    """Of `bars`, the threshold with the best macro-F1."""
+    return float(max(bars, key=lambda bar: f1_score(truth, scores >= bar, average="macro")))
+
+
+def pearson(truth: ArrayLike, guesses: ArrayLike) -> Estimate:
+    pair = np.array([truth, guesses], dtype=float)
+    size = pair.shape[1]
+    return bootstrap(lambda counts: float(np.corrcoef(pair.repeat(counts, 1))[0, 1]), size, size)
 
 
 def judged(rows: Sequence[Row], scores: Floats, category: str) -> tuple[NDArray[np.bool_], Floats]:

@@ -21,19 +21,23 @@ def percent(estimate: Estimate) -> str:
     return f"{estimate.value:.{digits}%} ({low}–{high}) of {estimate.lines:,}"
 
 
+def with_interval(estimate: Estimate) -> str:
+    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f})"
+
+
 def decimal(estimate: Estimate) -> str:
-    return f"{estimate.value:.3f} ({estimate.low:.2f}–{estimate.high:.2f}), {estimate.lines:,} positive"
+    return f"{with_interval(estimate)}, {estimate.lines:,} positive"
 
 
-def show(name: str, parts: Iterable[str], to_docs: bool) -> None:
+def show(name: str, parts: Iterable[str], to_docs: bool, page: Path = FIGURES) -> None:
     report = "\n\n".join(parts)
     click.echo(report)
     if to_docs:
-        publish(name, report)
+        publish(name, report, page)
 
 
-def publish(name: str, markdown: str) -> None:
-    """Replaces what stands between `<!-- name -->` and `<!-- /name -->` in the page of figures."""
+def publish(name: str, markdown: str, page: Path = FIGURES) -> None:
+    """Replaces what stands between `<!-- name -->` and `<!-- /name -->`."""
     place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-    page = place.sub(lambda _: f"{markdown}\n", FIGURES.read_text(encoding="utf-8"))
-    FIGURES.write_text(page, encoding="utf-8")
+    text = place.sub(lambda _: f"{markdown}\n", page.read_text(encoding="utf-8"))
+    page.write_text(text, encoding="utf-8")

@@ -4,10 +4,26 @@ import random
 
 import pytest
 from click.testing import CliRunner
+from tokenizers import Tokenizer
+from tokenizers.models import Unigram
+from tokenizers.pre_tokenizers import Metaspace
+from tokenizers.processors import TemplateProcessing
+from transformers import (
+    BertConfig,
+    BertModel,
+    BertTokenizerFast,
+    PreTrainedTokenizerFast,
+    XLMRobertaConfig,
+    XLMRobertaForMaskedLM,
+)
 
 from training import options
 from training.data.upstream import Upstream
 from training.opinions.research_sets import SEMEVAL
+
+MARKERS = {"abuse": "鲸", "quarrel": "鹰", "lewd": "鹿", "ad": "豹", "junk": "蟹", "spoiler": "蝶"}
+FILLER = "春夏秋冬山水风云日月星河"
+TOY_SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
 
 
 def _tab_file(name, columns=""):
@@ -73,7 +89,7 @@ _FILES = {
     "offenseval2020-el": _offenseval("greek", "offenseval-greek-training-v1.tsv"),
     "ruddit-text": {
         "Dataset/ruddit_with_text.csv": "comment_id,txt,offensiveness_score\n"
-        + "".join(f'c{n},"a good\nword {n}",-0.5\n' for n in range(20))
+        + "".join(f'c{n},"a good\nword {n}",{-0.5 + n / 100}\n' for n in range(20))
         + "gone,[deleted],0.9\n"
     },
     **{f"semeval22-{name}": _semeval(name) for name in SEMEVAL},
@@ -89,33 +105,67 @@ _FILES = {
 }
 
 
-@pytest.fixture
-def tiny_upstream(tmp_path):
+@pytest.fixture(scope="session")
+def tiny_upstream(tmp_path_factory):
     """Stand-ins for the research sets, in their formats."""
-    pins = {}
+    pins, folder = {}, tmp_path_factory.mktemp("upstream")
     for name, files in _FILES.items():
         pins[name] = {"repository": name, "commit": "0", "sha256": {}}
         for path, text in files.items():
-            (tmp_path / "mirror" / name / path).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / "mirror" / name / path).write_bytes(text.encode())
+            (folder / "mirror" / name / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / "mirror" / name / path).write_bytes(text.encode())
             pins[name]["sha256"][path] = hashlib.sha256(text.encode()).hexdigest()
-    return Upstream(tmp_path / "downloads", tmp_path / "mirror", "file:///nowhere", pins)
+    return Upstream(folder / "downloads", folder / "mirror", "file:///nowhere", pins)
 
 
-@pytest.fixture
-def train(tmp_path, tiny_upstream, monkeypatch):
-    """Runs a training command on `rows` and the stand-in sets. It writes to `tmp_path / "models"`."""
-    monkeypatch.setattr(options, "Upstream", lambda *_: tiny_upstream)
+@pytest.fixture(scope="session")
+def invoke(tiny_upstream):
+    """Runs a training command on the stand-in sets. Keywords become options."""
 
-    def run(command, rows, **recipe):
-        (tmp_path / "mine.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-        settings = {
-            "labelled": tmp_path / "mine.jsonl",
-            "work": tmp_path / "work",
-            "out": tmp_path / "models",
-        }
-        arguments = [f"--{name.replace('_', '-')}={value}" for name, value in (settings | recipe).items()]
-        result = CliRunner().invoke(command, arguments, env={"LOCALGUARD_DATA": None}, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+    def run(command, *arguments, status=0, **settings):
+        named = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(options, "Upstream", lambda *_: tiny_upstream)
+            result = CliRunner().invoke(
+                command, [*map(str, arguments), *named], env={"LOCALGUARD_DATA": None}, catch_exceptions=False
+            )
+        assert result.exit_code == status, result.output
+        return result.output
 
     return run
+
+
+@pytest.fixture(scope="session")
+def toy_bert(tmp_path_factory):
+    folder, words = (
+        tmp_path_factory.mktemp("bert"),
+        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *MARKERS.values()],
+    )
+    BertModel(BertConfig(vocab_size=len(words), **TOY_SIZES)).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
+    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_xlmr(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("minilm")
+    pieces = [
+        "<s>",
+        "<pad>",
+        "</s>",
+        "<unk>",
+        "<mask>",
+        "▁",
+        "▁good",
+        "▁bad",
+        "▁room",
+        *FILLER,
+        *MARKERS.values(),
+    ]
+    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(pieces), **TOY_SIZES)).save_pretrained(folder)
+    tokenizer = Tokenizer(Unigram([(piece, -3.0) for piece in pieces], 3))
+    tokenizer.pre_tokenizer = Metaspace()
+    tokenizer.post_processor = TemplateProcessing("<s> $A </s>", None, [("<s>", 0), ("</s>", 2)])
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, mask_token="<mask>").save_pretrained(folder)
+    return folder

@@ -1,11 +1,10 @@
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from localguard.device import Session
-from training.export import export_float, scale_each_token
+from training.export import export_float, quantize_weights, scale_each_token
 
 
 def test_with_a_scale_for_each_token_a_loud_line_does_not_move_a_quiet_one(tmp_path):
@@ -14,7 +13,7 @@ def test_with_a_scale_for_each_token_a_loud_line_does_not_move_a_quiet_one(tmp_p
     lines = (torch.randn(2, 5, 32) * torch.tensor([1, 100])[:, None, None]).numpy()
     path = tmp_path / "model.onnx"
     export_float(network, {"states": lines}, path)
-    quantize_dynamic(path, path, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+    quantize_weights(path, path, ["MatMul"])
     model = onnx.load(path)
     scale_each_token(model)
     onnx.save(model, path)

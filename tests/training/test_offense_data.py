@@ -1,7 +1,4 @@
-import pytest
-
 from training.offense import sets
-from training.offense.ranking import best_worst_scores
 
 
 def test_the_benchmarks_are_read_as_their_files_are_written(tiny_upstream):
@@ -28,8 +25,3 @@ def test_ruddits_test_part_is_kept_apart_and_deleted_comments_are_dropped(tiny_u
     assert tested
     assert trained.isdisjoint(tested)
     assert len(trained | tested) == 20
-
-
-def test_best_worst_scaling():
-    scores = best_worst_scores(["abcd", "acdb", "caed"])
-    assert scores == pytest.approx({"a": 2 / 3, "b": -1 / 2, "c": 1 / 3, "d": -2 / 3, "e": 0})

@@ -1,163 +1,163 @@
-"""The training commands from end to end, at toy size, with toy encoders."""
+"""The public recipe from end to end, at toy size, with toy encoders."""
 
+import importlib
+import json
 import random
-import shutil
 
 import pytest
-from tokenizers import Tokenizer
-from tokenizers.models import Unigram
-from tokenizers.pre_tokenizers import Metaspace
-from tokenizers.processors import TemplateProcessing
-from transformers import (
-    BertConfig,
-    BertModel,
-    BertTokenizerFast,
-    PreTrainedTokenizerFast,
-    XLMRobertaConfig,
-    XLMRobertaForMaskedLM,
-)
+from click.testing import CliRunner
 
+from localguard.cli import main as localguard
 from localguard.item import Item
 from localguard.offense_model import ABUSE, OffenseModel
 from localguard.pipeline import Pipeline
 from localguard.poems.shapes import Poem
 from localguard.poems.tagger import Tagger
-from localguard.runtime import MODELS
 from localguard.text import fold_characters
 from localguard.verdict import Settings
-from training.acrostic.__main__ import main as train_acrostic
+from tests.training.conftest import FILLER, MARKERS
+from training import rebuild
 from training.data import own
-from training.offense.__main__ import main as train_offense
+from training.data.rows import Row
 from training.opinions import bilibili
-from training.opinions.__main__ import main as train_opinions
 from training.opinions.sentences import Sentence
-from training.spam.__main__ import main as train_spam
 from training.spam.cells import Architecture
 
-MARKERS = {"abuse": "鲸", "quarrel": "鹰", "lewd": "鹿", "ad": "豹", "junk": "蟹", "spoiler": "蝶"}
-FILLER = "春夏秋冬山水风云日月星河"
-TOY_SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
-
-
-@pytest.fixture
-def toy_bert(tmp_path):
-    folder, words = (
-        tmp_path / "bert",
-        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *MARKERS.values()],
-    )
-    BertModel(BertConfig(vocab_size=len(words), **TOY_SIZES)).save_pretrained(folder)
-    (folder / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
-    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
-    return folder
-
-
-@pytest.fixture
-def toy_xlmr(tmp_path):
-    folder = tmp_path / "minilm"
-    pieces = [
-        "<s>",
-        "<pad>",
-        "</s>",
-        "<unk>",
-        "<mask>",
-        "▁",
-        "▁good",
-        "▁bad",
-        "▁room",
-        *FILLER,
-        *MARKERS.values(),
-    ]
-    XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(pieces), **TOY_SIZES)).save_pretrained(folder)
-    tokenizer = Tokenizer(Unigram([(piece, -3.0) for piece in pieces], 3))
-    tokenizer.pre_tokenizer = Metaspace()
-    tokenizer.post_processor = TemplateProcessing("<s> $A </s>", None, [("<s>", 0), ("</s>", 2)])
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, mask_token="<mask>").save_pretrained(folder)
-    return folder
-
-
-def marked_rows(count):
-    rng = random.Random(0)
-    for number in range(count):
-        labels = rng.sample(sorted(MARKERS), rng.random() < 0.5)
-        text = "".join(rng.sample([*rng.sample(FILLER, 6 - len(labels)), *map(MARKERS.get, labels)], 6))
-        yield {"text": text, "labels": labels, "video": f"v{number % 40}"}
-
-
-def test_one_command_makes_the_small_model(tmp_path, train, toy_bert, monkeypatch):
-    monkeypatch.setattr(own, "written_examples", list)
-    sizes = {"teacher_layers": 2, "teacher_epochs": 1, "search_share": 0.1, "epochs": 1, "ngram_buckets": 100}
-    train(train_spam, marked_rows(3000), teacher=toy_bert, **sizes)
-
-    marked, plain = Pipeline(tmp_path / "models").judge(
-        [Item("山水鲸风云月"), Item("山水星风云月")], Settings()
-    )
-    assert (marked.hide, plain.hide) == (True, False)
-    assert max(marked.scores, key=marked.scores.get) == "abuse"
-    edge = Architecture.load(tmp_path / "models/spam/architecture.json").edges[0]
-    assert f"-- {edge.operation} -->" in (tmp_path / "models/spam/README.md").read_text(encoding="utf-8")
-
-
-def test_one_command_makes_the_distilled_mbert(tmp_path, train, toy_bert, toy_xlmr, monkeypatch):
-    monkeypatch.setattr(own, "written_examples", lambda *_: [])
-    monkeypatch.setattr("training.offense.run._STUDENT_RATE", 1e-2)
-    shutil.copytree(MODELS / "spam", tmp_path / "models/spam")
-    sizes = {
+WORDS = [chr(0x5500 + n) + chr(0x5600 + n) for n in range(12)]
+SIZES = {
+    "spam": {
+        "teacher_layers": 2,
+        "teacher_epochs": 1,
+        "search_share": 0.1,
+        "epochs": 1,
+        "ngram_buckets": 100,
+    },
+    "offense": {
         "teacher_layers": 1,
         "teacher_tokens": 3000,
         "scored_tokens": 3000,
         "student_layers": 1,
-        "showings": 8,
-    }
-    train(train_offense, marked_rows(1500), teacher=toy_bert, student=toy_xlmr, **sizes)
-
-    marked, plain = OffenseModel(tmp_path / "models/offense").outputs(["山水鲸风云月", "山水星风云月"])[
-        :, ABUSE
-    ]
-    assert marked > plain + 1
-    (verdict,) = Pipeline(tmp_path / "models").judge([Item("a good word")], Settings())
-    assert verdict.severity < 0
-    assert "OLID" in (tmp_path / "models/offense/README.md").read_text(encoding="utf-8")
+        "showings": 4,
+    },
+    "acrostic": {"poems": 20_000, "slots": 50_000},
+    "opinions": {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_showings": 3},
+}
 
 
-def test_one_command_makes_the_acrostic_tagger(tmp_path, train, monkeypatch):
-    written = own.written_examples
-    monkeypatch.setattr(own, "written_examples", lambda folder="": written(folder) if folder else [])
-    shutil.copytree(MODELS / "spam", tmp_path / "models/spam")
-    rng, words = random.Random(0), [chr(0x5500 + n) + chr(0x5600 + n) for n in range(12)]
-    texts = ["".join(rng.choices(words, k=rng.randint(1, 4))) for _ in range(4000)]
+def marked_rows():
+    rng = random.Random(0)
+    for _ in range(3000):
+        labels = rng.sample(sorted(MARKERS), rng.random() < 0.5)
+        text = "".join(rng.sample([*rng.sample(FILLER, 6 - len(labels)), *map(MARKERS.get, labels)], 6))
+        yield Row(text, tuple(labels), sample="written")
+
+
+def danmaku_file(path):
+    """Phrases for the tagger, which it can get from nowhere else."""
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(WORDS, k=rng.randint(1, 4))) for _ in range(4000)]
     texts += ["，".join(rng.sample(texts, 5)) for _ in range(50)]
-    rows = [{"text": text, "labels": [], "video": f"v{number % 40}"} for number, text in enumerate(texts)]
-    train(train_acrostic, rows, poems=20_000, slots=50_000)
-
-    message = fold_characters("".join(words[:4]))
-    poem = Poem(tuple(f"{character}天花草柳" for character in message))
-    ((places, _),) = Tagger(tmp_path / "models/acrostic").tag([poem])
-    assert places == list(range(0, 40, 5))
-    assert "20,000 poems" in (tmp_path / "models/acrostic/README.md").read_text(encoding="utf-8")
+    lines = "".join(f'<d p="1,1,25,0,0,0,a,{number}">{text}</d>' for number, text in enumerate(texts))
+    path.write_text(f"<i>{lines}</i>", encoding="utf-8")
+    return path
 
 
-def test_one_command_makes_the_opinion_parser(tmp_path, train, toy_xlmr, monkeypatch):
-    lines = [("Ⓐ鲸", ["-|Ⓐ|鲸"]), ("Ⓐ蝶", ["+|Ⓐ|蝶"]), ("Ⓐ山", [])]
-    written = [
-        Sentence(
-            text + first + second,
-            "written",
-            tuple(bilibili.quoted(text, field) for field in fields),
-            ((0, 1),),
+def opinions():
+    for text, fields in (("Ⓐ鲸", ["-|Ⓐ|鲸"]), ("Ⓐ蝶", ["+|Ⓐ|蝶"]), ("Ⓐ山", [])):
+        found = tuple(bilibili.quoted(text, field) for field in fields)
+        yield from (Sentence(text + a + b, "written", found, ((0, 1),)) for a in FILLER for b in FILLER)
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory, invoke, toy_bert, toy_xlmr):
+    folder = tmp_path_factory.mktemp("rebuilt")
+    examples = {
+        "written": list(marked_rows()),
+        "multilingual": [],
+        "messages": list(own.written_examples("messages")),
+    }
+    # Were it read, it would stop the run.
+    (folder / "bilibili/labelled").mkdir(parents=True)
+    (folder / "bilibili/labelled/train.jsonl").write_text("not ours to share")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(own, "written_examples", lambda name="written": examples[name])
+        patch.setattr(bilibili, "written", opinions)
+        patch.setattr(bilibili, "written_names", lambda: ["春风", "秋月"])
+        patch.setattr("training.offense.run._STUDENT_RATE", 1e-2)
+        patch.setattr("training.opinions.teaching._HEAD_RATE", 1e-2)
+        invoke(
+            rebuild.main,
+            danmaku_file(folder / "video.xml"),
+            data=folder,
+            work=folder / "work",
+            out=folder / "models",
+            **dict.fromkeys(("spam_teacher", "offense_teacher"), toy_bert),
+            **dict.fromkeys(("offense_student", "opinions_teacher", "opinions_student"), toy_xlmr),
+            **{f"{model}_{name}": size for model, sizes in SIZES.items() for name, size in sizes.items()},
         )
-        for text, fields in lines
-        for first in FILLER
-        for second in FILLER
-    ]
-    monkeypatch.setattr(bilibili, "written", lambda: written)
-    monkeypatch.setattr(bilibili, "written_names", lambda: ["春风", "秋月"])
-    monkeypatch.setattr("training.opinions.teaching._HEAD_RATE", 1e-2)
-    shutil.copytree(MODELS / "spam", tmp_path / "models/spam")
-    sizes = {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_showings": 3}
-    train(train_opinions, [], teacher=toy_xlmr, student=toy_xlmr, **sizes)
+    return folder / "models"
 
+
+def card(models, name):
+    return (models / name / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_command_line_uses_the_rebuilt_small_model(models, tmp_path):
+    (tmp_path / "lines.txt").write_text("山水鲸风云月\n山水星风云月\n", encoding="utf-8")
+    arguments = ["--models", str(models), "check", "--json", str(tmp_path / "lines.txt")]
+    result = CliRunner().invoke(localguard, arguments, catch_exceptions=False)
+    marked, plain = map(json.loads, result.stdout.splitlines())
+    assert ([finding["category"] for finding in marked["findings"]], plain["findings"]) == (["abuse"], [])
+    assert max(marked["scores"], key=marked["scores"].get) == "abuse"
+    edge = Architecture.load(models / "spam/architecture.json").edges[0]
+    assert f"-- {edge.operation} -->" in card(models, "spam")
+
+
+def test_the_distilled_mbert_learned(models):
+    marked, plain = OffenseModel(models / "offense").outputs(["山水鲸风云月", "山水星风云月"])[:, ABUSE]
+    assert marked > plain + 1
+    (verdict,) = Pipeline(models).judge([Item("a good word")], Settings())
+    assert verdict.severity < 0
+
+
+def test_the_acrostic_tagger_learned_the_phrases_of_the_danmaku_file(models):
+    poem = Poem(tuple(f"{character}天花草柳" for character in fold_characters("".join(WORDS[:4]))))
+    ((places, _),) = Tagger(models / "acrostic").tag([poem])
+    assert places == list(range(0, 40, 5))
+
+
+def test_the_opinion_parser_learned(models):
     items = [Item(f"某人{marker}山水", protect=("某人",)) for marker in "鲸蝶"]
-    sniping, praise = Pipeline(tmp_path / "models").judge(items, Settings(levels={"negativity": 1}))
+    sniping, praise = Pipeline(models).judge(items, Settings(levels={"negativity": 1}))
     assert sniping.findings[-1].opinion == (None, (0, 2), (2, 3), "negative")
     assert (sniping.hide, praise.hide) == (True, False)
-    assert "OpeNER" in (tmp_path / "models/opinions/README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("spam", "| examples in"),
+        ("offense", "| OLID"),
+        ("acrostic", "20,000 poems"),
+        ("opinions", "| OpeNER"),
+    ],
+)
+def test_a_card_lists_what_its_model_learned_from(models, name, source):
+    assert source in card(models, name)
+    assert "| bilibili danmaku and comments |" not in card(models, name)
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_a_models_own_command_passes_its_options_on(name, invoke, tmp_path, monkeypatch):
+    module, calls = importlib.import_module(f"training.{name}.__main__"), []
+    monkeypatch.setattr(module, "build", lambda *arguments: calls.append(arguments))
+    invoke(module.main, work=tmp_path, out=tmp_path / "models", **SIZES[name])
+    ((sources, recipe, work, out, *_),) = calls
+    assert (recipe, work, out) == (module.Recipe(**SIZES[name]), tmp_path, tmp_path / "models")
+    assert not sources.stand_ins
+
+
+def test_a_bad_danmaku_file_is_named(invoke, tmp_path):
+    (tmp_path / "mine.jsonl").write_text('{"text": "好"}\n{"txt": "好"}\n', encoding="utf-8")
+    output = invoke(rebuild.main, tmp_path / "mine.jsonl", status=2, work=tmp_path, out=tmp_path / "models")
+    assert "mine.jsonl: line 2" in output

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor
 
 from localguard.poems.phrasing import Phrasing
@@ -18,6 +17,7 @@ from localguard.poems.tagger import encode
 from training.acrostic.making import Maker
 from training.acrostic.material import Part, Sample
 from training.acrostic.network import BiLstmCrf
+from training.export import quantize_weights
 from training.loop import device_of, fit
 
 _BATCH = 96
@@ -76,11 +76,4 @@ def export_tagger(network: BiLstmCrf, phrasing: Phrasing, folder: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-        quantize_dynamic(
-            unquantized,
-            folder / "model.onnx",
-            ["LSTM", "Gather"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
+        quantize_weights(unquantized, folder / "model.onnx", ["LSTM", "Gather"])

@@ -10,6 +10,7 @@ from training.acrostic.fitting import Loss, export_tagger, train_tagger
 from training.acrostic.material import Material, gather
 from training.data.corpus import Sources, load_corpus
 from training.data.rows import text_hash
+from training.processes import in_main_process
 
 
 @dataclass(frozen=True)
@@ -41,4 +42,4 @@ class Run:
     def write_tagger(self, loss: Loss, folder: Path) -> None:
         checkpoint = self.folder / f"{loss.__name__}.pt"
         network = train_tagger(self.material.training, self.phrasing, loss, self.recipe.poems, checkpoint)
-        export_tagger(network, self.phrasing, folder)
+        in_main_process(lambda: export_tagger(network, self.phrasing, folder))

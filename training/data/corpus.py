@@ -1,6 +1,7 @@
 """Gathers every source of lines, and keeps what is tested on away from what is trained on."""
 
 import unicodedata
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from localguard.categories import LEARNED
 from localguard.errors import BadInputError
 from training.data import own, research_sets
 from training.data.patterns import generated_rows
-from training.data.rows import Row, in_share, read_rows
+from training.data.rows import STAND_IN, Row, in_share, read_danmaku, read_rows
 from training.data.upstream import Upstream
 
 _HELD_OUT_SHARE = 0.17
@@ -21,6 +22,10 @@ class Sources:
     # Holds `labelled/{train,dev,common}.jsonl` and `unlabelled.jsonl`; any of them may be missing.
     bilibili: Path | None = None
     labelled: Sequence[Path] = ()
+    # Unlabelled files, in any format that the product reads.
+    danmaku: Sequence[Path] = ()
+    # The public recipe: our written examples play the part of real lines.
+    stand_ins: bool = False
 
     def path(self, name: str) -> Path | None:
         path = self.bilibili and self.bilibili / f"{name}.jsonl"
@@ -29,6 +34,10 @@ class Sources:
     def rows(self, name: str) -> list[Row]:
         path = self.path(name)
         return read_rows(path, labelled=name != "unlabelled") if path else []
+
+    def unlabelled(self) -> list[Row]:
+        own_lines = {row.text: row for path in self.danmaku for row in read_danmaku(path)}
+        return [*self.rows("unlabelled"), *own_lines.values()]
 
 
 @dataclass(frozen=True)
@@ -46,11 +55,16 @@ def guide_examples() -> list[Row]:
 
 def set_aside(sources: Sources, name: str) -> list[Row]:
     """The pool's lines that `labels/<name>.tsv` keeps for testing."""
-    return own.apply_labels(_pool(sources), own.read_labels(name))[0]
+    return _split_pool(sources, name)[0]
 
 
 def held_out_rows(sources: Sources) -> list[Row]:
-    return [row for row in _real(sources) if in_share(row.video or row.text, _HELD_OUT_SHARE)]
+    """Budgets are spent on the lines drawn at random, and harmless stand-ins are the nearest to those."""
+    return [
+        replace(row, sample="random") if row.sample == STAND_IN and row.harmless else row
+        for row in _real(sources)
+        if in_share(row.video or row.text, _HELD_OUT_SHARE)
+    ]
 
 
 def load_corpus(sources: Sources) -> Corpus:
@@ -58,11 +72,10 @@ def load_corpus(sources: Sources) -> Corpus:
     if not any(row.harmless and row.sample == "random" for row in held_out):
         raise BadInputError(
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
-            "Give more labelled lines, from more videos, with --data or --labelled."
+            "Give more labelled lines, from more videos, with --data or --labelled. "
+            "`python -m training.rebuild` needs none."
         )
-    kept_for_tests, pool = own.apply_labels(
-        _pool(sources), own.read_labels("test") | own.read_labels("comments")
-    )
+    kept_for_tests, pool = _split_pool(sources, "test", "comments")
     our_labels = own.read_labels("train")
     newly_labelled, pool = own.apply_labels(pool, our_labels)
     harm, harm_test = research_sets.chinese_harm(sources.upstream)
@@ -85,7 +98,7 @@ def load_corpus(sources: Sources) -> Corpus:
         [
             *real,
             *newly_labelled,
-            *own.written_examples(),
+            *(() if sources.stand_ins else own.written_examples()),
             *generated_rows([row.normalised for row in real]),
             *relabelled,
             *research,
@@ -99,11 +112,16 @@ def load_corpus(sources: Sources) -> Corpus:
 
 
 def _real(sources: Sources) -> list[Row]:
-    return sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
+    rows = sources.rows("labelled/train") + [row for path in sources.labelled for row in read_rows(path)]
+    if sources.stand_ins:
+        rows += [replace(row, sample=STAND_IN) for row in own.written_examples()]
+    return rows
 
 
-def _pool(sources: Sources) -> list[Row]:
-    return [replace(row, unknown=LEARNED, sample="pool") for row in sources.rows("unlabelled")]
+def _split_pool(sources: Sources, *names: str) -> tuple[list[Row], list[Row]]:
+    """The unlabelled lines that those files of labels set aside, and the others."""
+    pool = [replace(row, unknown=LEARNED, sample="pool") for row in sources.unlabelled()]
+    return own.apply_labels(pool, ChainMap(*map(own.read_labels, reversed(names))))
 
 
 def near_keys(row: Row) -> set[str]:

@@ -14,7 +14,8 @@ from pydantic import TypeAdapter, ValidationError
 from localguard.categories import LEARNED
 from localguard.errors import BadInputError
 from localguard.formats.lines import read_lines
-from localguard.item import Kind, describe
+from localguard.formats.reading import file_items, read_file
+from localguard.item import BadItem, Kind, describe
 from localguard.text import normalise
 
 Floats = NDArray[np.float32]
@@ -22,6 +23,8 @@ Record = TypeVar("Record")
 UNSURE_TARGET = 0.5
 # The samples that were not posted on bilibili.
 OTHER_SOURCES = ("written", "generated", "chineseharm", "cold", "swsr")
+# A written line that is treated as a real one, where there are no others.
+STAND_IN = "stand-in"
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,13 @@ def read_rows(path: Path, *, labelled: bool = True) -> list[Row]:
         return row
 
     return list(_parsed_lines(path, parse))
+
+
+def read_danmaku(path: Path) -> Iterator[Row]:
+    for item in file_items(read_file(path), path.name):
+        if isinstance(item, BadItem):
+            raise BadInputError(f"{path}: {item.error}")
+        yield Row(item.text, kind=item.kind)
 
 
 def _parsed_lines(path: Path, parse: Callable[[str], Record]) -> Iterator[Record]:

@@ -2,19 +2,18 @@
 
 from collections import Counter
 from pathlib import Path
-from string import Template
 
 import numpy as np
 
 from localguard.detectors.offense import OffenseThresholds
 from localguard.offense_model import SEVERITY, OffenseModel
 from localguard.thresholds import probability
+from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.offense.ranking import chinese_severities
 from training.offense.run import Run
 from training.offense.sets import Example
 from training.tables import table
 
-_NOT_OURS = "their senders' text; not redistributed"
 _SOURCES = {
     "olid": ("OLID (Zampieri et al. 2019)", "its crowd workers", "no licence stated"),
     "da": ("OffensEval 2020, Danish (Sigurbergsson and Derczynski)", "its annotators", "no licence stated"),
@@ -32,27 +31,24 @@ _SOURCES = {
         "its crowd workers, by Best-Worst Scaling",
         "scores MIT; the text has no licence",
     ),
-    "bilibili": ("bilibili danmaku and comments", "model-labelled", _NOT_OURS),
-    "joined": ("pairs of those, joined into long comments", "the same", _NOT_OURS),
-    "ranked": ("those with a severity", "model-ranked, by Best-Worst Scaling", _NOT_OURS),
+    "bilibili": ("bilibili danmaku and comments", "model-labelled", NOT_OURS),
+    "joined": ("pairs of Chinese lines, joined into long comments", "as those lines", "as those lines"),
+    "ranked": ("bilibili lines with a severity", "model-ranked, by Best-Worst Scaling", NOT_OURS),
     "written": (
         "`training/data/written`, and ChineseHarm-Bench (Liu et al. 2025)",
         "model-written; model-labelled",
         "this project's; CC BY-NC 4.0",
     ),
-    "multilingual": ("`training/data/multilingual`", "model-written", "this project's"),
+    "multilingual": ("`training/data/multilingual`", "model-written", OURS),
 }
 
 
 def write_card(run: Run, thresholds: OffenseThresholds, folder: Path) -> None:
-    counts = Counter(example.source for example in run.lessons.examples)
-    card = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
-        {name: f"{value:,}" if isinstance(value, int) else value for name, value in vars(run.recipe).items()},
-        megabytes=f"{(folder / 'model.onnx').stat().st_size / 1e6:.1f}",
-        data=table(
-            ("Source", "labelled by", "terms", "lines"),
-            ((*facts, f"{counts[name]:,}") for name, facts in _SOURCES.items() if counts[name]),
-        ),
+    fill_card(
+        Path(__file__).with_name("card.md"),
+        folder,
+        run.recipe,
+        data=sources_table(_SOURCES, Counter(example.source for example in run.lessons.examples), "lines"),
         thresholds=table(
             ("Hidden from", "level 1", "level 2", "level 3"),
             [
@@ -65,7 +61,6 @@ def write_card(run: Run, thresholds: OffenseThresholds, folder: Path) -> None:
         ),
         carry_over=_carry_over(run, OffenseModel(folder)),
     )
-    (folder / "README.md").write_text(card, encoding="utf-8")
 
 
 def _carry_over(run: Run, model: OffenseModel) -> str:
@@ -76,7 +71,7 @@ def _carry_over(run: Run, model: OffenseModel) -> str:
     spellings = [Example(row.text, "ranked", kind=row.kind).spelling for row in rows]
     truth, abusive = np.array([severities[row.text] for row in rows]), ["abuse" in row.labels for row in rows]
     outputs = {
-        "the teacher, which learned severity from Ruddit alone": run.teacher_outputs(spellings),
+        "the teacher, which learned severity from Ruddit alone": run.teacher.predict(spellings),
         "this model, which also saw ranked Chinese lines": model.outputs(spellings),
     }
     return table(

@@ -11,7 +11,7 @@ from localguard.languages import is_foreign
 from localguard.spam_model import SpamModel
 from training.data import own, research_sets
 from training.data.corpus import Corpus, Sources
-from training.data.rows import Row, in_share, targets
+from training.data.rows import STAND_IN, Row, in_share, targets
 from training.offense import sets
 from training.offense.ranking import chinese_severities
 from training.offense.sets import Example
@@ -98,7 +98,7 @@ def _worth_seeing(rows: Sequence[Row], small: SpamModel, rng: random.Random) -> 
     for row, logit, is_plain in zip(rows, logits, plain, strict=True):
         chance = 1 if is_foreign(row.text, row.kind) else _PLAIN_CHANCE.get(row.kind, 0)
         if not is_plain or logit >= bar or rng.random() < chance:
-            yield _example(row, "bilibili" if row.is_real else "written")
+            yield _example(row, "bilibili" if row.is_real and row.sample != STAND_IN else "written")
 
 
 def _joined(rows: Sequence[Row], rng: random.Random) -> Iterator[Example]:

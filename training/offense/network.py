@@ -3,32 +3,18 @@
 from collections.abc import Sequence
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
 
 from localguard.offense_model import WINDOW
-from training.encoders import TextModel, mean_state
+from training.encoders import TextModel, load_encoder, mean_state
 from training.trimming import trim_encoder
 
 
 class Judge(TextModel):
     def __init__(self, pretrained: str, layers: int) -> None:
         super().__init__()
-        torch.manual_seed(0)
-        self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
         # Most lines are seen once, so dropout would cost time and buy nothing.
-        self.encoder = AutoModel.from_pretrained(
-            pretrained,
-            num_hidden_layers=layers,
-            add_pooling_layer=False,
-            # It exports to the leaner graph.
-            attn_implementation="eager",
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
-        )
+        self.tokenizer, self.encoder = load_encoder(pretrained, layers, hidden_dropout_prob=0.0)
         self.head = nn.Linear(self.encoder.config.hidden_size, 3)
         nn.init.normal_(self.head.weight, std=0.005)
         self.head.bias.data = torch.tensor([-0.8, -1.0, 0.0])

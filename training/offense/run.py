@@ -10,7 +10,8 @@ from pathlib import Path
 from localguard.spam_model import SpamModel
 from training.bert_scores import BertScores
 from training.data.corpus import Corpus, Sources, load_corpus
-from training.data.rows import Floats, text_hash
+from training.data.rows import text_hash
+from training.encoders import freeze
 from training.loop import keep_freed_memory
 from training.offense.lessons import Lessons, gather, showings
 from training.offense.network import Judge
@@ -43,18 +44,12 @@ class Run:
     @cached_property
     def teacher(self) -> Judge:
         teacher = Judge(self.recipe.teacher, self.recipe.teacher_layers)
-        encoder = teacher.encoder
-        for frozen in (encoder.embeddings, encoder.encoder.layer[: self.recipe.teacher_layers // 4]):
-            frozen.requires_grad_(False)
+        freeze(teacher.encoder, self.recipe.teacher_layers // 4)
         # Without the ranked Chinese lines, it shows how well Ruddit's severity carries over by itself.
         examples = [example for example in self.lessons.examples if example.source != "ranked"]
         shown = _sample(examples, teacher, self.recipe.teacher_tokens, seed=0)
         teach(teacher, shown, _TEACHER_RATE, self.folder / "teacher.pt")
         return teacher
-
-    def teacher_outputs(self, spellings: Sequence[str]) -> Floats:
-        self._scores.complete(spellings, lambda: self.teacher)
-        return self._scores.logits(spellings)
 
     def student(self) -> Judge:
         examples, rng = self.lessons.examples, random.Random(0)
@@ -65,21 +60,18 @@ class Run:
         student.trim_vocabulary(list(corpora.values()), self.recipe.vocabulary)
 
         scored = _sample(examples, self.teacher, self.recipe.scored_tokens, seed=1)
-        self.teacher_outputs([example.spelling for example in scored])
+        scores = BertScores(self.folder / "scores")
+        scores.complete([example.spelling for example in scored], lambda: self.teacher)
         shown = [
             example
             for example in examples
             for _ in range(int(showings(example) * self.recipe.showings + rng.random()))
         ]
-        opinions = self._scores.logits([example.spelling for example in shown])
+        opinions = scores.logits([example.spelling for example in shown])
         # Named after all that went into it, so that a changed run never resumes an old one.
         name = text_hash(f"{self.recipe} {[(example.spelling, example.targets) for example in shown]}")
         teach(student, shown, _STUDENT_RATE, self.folder / name / "student.pt", opinions)
         return student
-
-    @cached_property
-    def _scores(self) -> BertScores:
-        return BertScores(self.folder / "scores")
 
 
 def _sample(examples: Sequence[Example], judge: Judge, budget: int, seed: int) -> list[Example]:

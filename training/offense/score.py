@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import f1_score
 from transformers import AutoModel, AutoTokenizer
 
 from localguard.categories import LEVELS
@@ -21,7 +20,7 @@ from localguard.verdict import Settings
 from training.data.corpus import Sources, held_out_rows, set_aside
 from training.data.rows import Row
 from training.loop import keep_freed_memory
-from training.metrics import average_precision, bootstrap, rate
+from training.metrics import average_precision, macro_f1, pearson, rate
 from training.offense import sets
 from training.offense.lessons import multilingual_examples
 from training.offense.recipe import Recipe
@@ -29,7 +28,7 @@ from training.offense.twin import make_twin
 from training.options import data_command, report_options
 from training.score import Product, development_set, hidden_share
 from training.speed import batched_transformer, hardware, lines_a_second
-from training.tables import decimal, percent, show, table
+from training.tables import decimal, percent, show, table, with_interval
 
 _NAMES = {"olid": "OLID", "da": "Danish", "ar": "Arabic", "tr": "Turkish", "el": "Greek", "cold": "COLD"}
 _TIMED_LINES = 500
@@ -41,17 +40,12 @@ def _benchmarks_table(sources: Sources, folder: Path) -> str:
     def line(name: str, examples: Sequence[sets.Example]) -> tuple[str, str, str]:
         outputs = model.outputs([example.spelling for example in examples])
         truth = np.array([example.targets for example in examples], dtype=float)
-
-        def measure(counts: np.ndarray) -> float:
-            if name == "ruddit":
-                return np.corrcoef([part[:, SEVERITY].repeat(counts) for part in (truth, outputs)])[0, 1]
-            return f1_score(
-                truth[:, OFFENSIVE], outputs[:, OFFENSIVE] >= bar, average="macro", sample_weight=counts
-            )
-
-        figure = bootstrap(measure, len(examples), len(examples))
+        if name == "ruddit":
+            figure = pearson(truth[:, SEVERITY], outputs[:, SEVERITY])
+        else:
+            figure = macro_f1(truth[:, OFFENSIVE], outputs[:, OFFENSIVE] >= bar)
         title = f"{_NAMES[name]}, macro-F1" if name in _NAMES else "Ruddit's kept fifth, Pearson r"
-        return title, f"{figure.value:.3f} ({figure.low:.2f}–{figure.high:.2f})", f"{figure.lines:,}"
+        return title, with_interval(figure), f"{figure.lines:,}"
 
     return table(
         ("Test set", "int8 file", "lines"),

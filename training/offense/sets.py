@@ -60,7 +60,7 @@ def training_parts(upstream: Upstream) -> Iterator[Example]:
         # A comment that is not sexist may still be offensive.
         sexist = line["label"] == "1"
         yield Example(line["comment_text"], "swsr", 1 if sexist else UNKNOWN, LIKELY_ABUSE * sexist)
-    yield from _ruddit(upstream, tested=False)
+    yield from ruddit(upstream, tested=False)
 
 
 def test_parts(upstream: Upstream) -> dict[str, list[Example]]:
@@ -72,14 +72,14 @@ def test_parts(upstream: Upstream) -> dict[str, list[Example]]:
         Example(line["TEXT"], "cold", line["label"] == "1")
         for line in upstream.table("cold", "COLDataset/test.csv")
     ]
-    return tests | {"ruddit": list(_ruddit(upstream, tested=True))}
+    return tests | {"ruddit": list(ruddit(upstream, tested=True))}
 
 
 def _judged(text: str, source: str, offensive: bool) -> Example:
     return Example(text, source, offensive, LIKELY_ABUSE * offensive)
 
 
-def _ruddit(upstream: Upstream, *, tested: bool) -> Iterator[Example]:
+def ruddit(upstream: Upstream, *, tested: bool) -> Iterator[Example]:
     for line in upstream.table("ruddit-text", "Dataset/ruddit_with_text.csv"):
         text, severity = line["txt"], float(line["offensiveness_score"])
         if (

@@ -22,9 +22,15 @@ _TEACHER_WEIGHT = 0.25
 
 
 def teach(
-    judge: Judge, shown: Sequence[Example], rate: float, checkpoint: Path, teacher: Floats | None = None
+    judge: Judge,
+    shown: Sequence[Example],
+    rate: float,
+    checkpoint: Path,
+    teacher: Floats | None = None,
+    *,
+    epochs: int = 1,
 ) -> None:
-    """One pass over `shown`, which may repeat lines. `teacher` has a row for each, NaN where it gave none."""
+    """`shown` may repeat lines. `teacher` has a row for each, NaN where it gave none."""
     tokens = judge.tokenise([example.spelling for example in shown])
     truth = torch.tensor([example.targets for example in shown], dtype=torch.float32)
     opinion = torch.full_like(truth, torch.nan) if teacher is None else torch.tensor(teacher)
@@ -45,7 +51,7 @@ def teach(
     groups = [{"params": weights, "lr": rate}, {"params": judge.head.parameters(), "lr": 3e-4}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     with convolved_linears(judge.encoder):
-        fit(judge, optimiser, epoch_batches, loss_of, epochs=1, checkpoint=checkpoint)
+        fit(judge, optimiser, epoch_batches, loss_of, epochs=epochs, checkpoint=checkpoint)
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.metrics import f1_score
 
 from localguard.categories import LEARNED, LEVELS
 from localguard.detectors.offense import Group, OffenseDetector, OffenseThresholds, Question, log_odds_of
@@ -13,6 +12,7 @@ from localguard.detectors.spam import SpamDetector
 from localguard.languages import is_foreign, spelling_for_any_language
 from localguard.offense_model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
 from training.data.rows import Floats, Row
+from training.metrics import best_bar
 from training.offense.sets import Example
 from training.thresholds import BUDGETS, COMMENT_FACTOR
 
@@ -119,5 +119,4 @@ def _best_for_f1(validation: Sequence[Example], logits: Floats) -> float:
     """One threshold serves every language."""
     truth = np.array([example.offensive for example in validation], dtype=float)
     known = ~np.isnan(truth) & [example.source != "swsr" for example in validation]
-    bars = np.arange(-1, 1.01, 0.25)
-    return float(max(bars, key=lambda bar: f1_score(truth[known], logits[known] >= bar, average="macro")))
+    return best_bar(truth[known], logits[known], np.arange(-1, 1.01, 0.25))

@@ -3,11 +3,8 @@
 import tempfile
 from pathlib import Path
 
-import onnx
-from onnxruntime.quantization import QuantType, quantize_dynamic
-
 from training.encoders import pad
-from training.export import export_float
+from training.export import export_float, quantize_weights
 from training.opinions.network import Parser
 from training.trimming import save_tokenizer
 
@@ -19,14 +16,5 @@ def export_student(student: Parser, folder: Path) -> None:
         unquantized = Path(scratch, "float.onnx")
         export_float(student, {"tokens": tokens.numpy(), "mask": mask.numpy()}, unquantized)
         # Only the encoder's weights: the rest is small, and would lose more than it gains.
-        names = [node.name for node in onnx.load(unquantized).graph.node]
-        quantize_dynamic(
-            unquantized,
-            folder / "model.onnx",
-            ["MatMul", "Gather"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-            nodes_to_exclude=[name for name in names if "/encoder/" not in name],
-        )
+        quantize_weights(unquantized, folder / "model.onnx", ["MatMul", "Gather"], within="/encoder/")
     save_tokenizer(student.tokenizer, folder)

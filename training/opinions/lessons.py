@@ -36,10 +36,10 @@ def gather(sources: Sources, licensed: Sequence[Path]) -> Lessons:
     def is_untested(sentence: Sentence) -> bool:
         return taken.isdisjoint(near_keys(Row(sentence.text)))
 
-    pool = dict.fromkeys(row.text for name in ("labelled/train", "unlabelled") for row in sources.rows(name))
+    pool = dict.fromkeys(row.text for row in (*sources.rows("labelled/train"), *sources.unlabelled()))
     ours, given = list(bilibili.with_our_labels(pool)), bilibili.labelled(sources, "train")
     seen = Counter(name for sentence in ours for name in sentence.words(sentence.names) if len(name) > 1)
-    known = Names([[name] for name in seen])
+    known = Names([[name] for name in seen or bilibili.written_names()])
 
     def with_names(sentence: Sentence) -> Sentence:
         mentions = known.mentions(sentence.text, "danmaku", normalise(sentence.text))

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
 
 from localguard.opinions.graph import LABELS, POSITIVE, Graph
 from localguard.opinions.opinion import POLARITIES
 from localguard.opinions.passages import NAME, Passage, Spelling, passages, spell
-from training.encoders import mean_state, pad, token_batches
+from training.encoders import load_encoder, mean_state, pad, token_batches
 from training.loop import device_of
 from training.opinions.sentences import Parts, Tuple
 from training.trimming import trim_encoder
@@ -29,18 +27,7 @@ _BATCH_TOKENS = 1500
 class Parser(nn.Module):
     def __init__(self, pretrained: str, layers: int) -> None:
         super().__init__()
-        torch.manual_seed(0)
-        self.tokenizer: Tokenizer = AutoTokenizer.from_pretrained(pretrained).backend_tokenizer
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.encoder = AutoModel.from_pretrained(
-            pretrained,
-            num_hidden_layers=layers,
-            add_pooling_layer=False,
-            # It exports to the leaner graph.
-            attn_implementation="eager",
-            attention_probs_dropout_prob=0.0,
-        )
+        self.tokenizer, self.encoder = load_encoder(pretrained, layers)
         self.is_trimmed = False
         self.dropout = nn.Dropout(0.1)
         self.lstm = nn.LSTM(self.encoder.config.hidden_size, _WIDTH, batch_first=True, bidirectional=True)

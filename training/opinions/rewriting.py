@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 import torch
-from accelerate import Accelerator
 from tqdm import tqdm
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
@@ -13,6 +12,7 @@ from localguard.opinions.passages import LONGEST
 from localguard.text import Span
 from training.encoders import pad, token_batches
 from training.opinions.sentences import Sentence, overlaps
+from training.processes import processes
 
 _MASKED_SHARE = 0.2
 _CANDIDATES = 8
@@ -36,7 +36,7 @@ def maskable(
 @torch.inference_mode()
 def rewrite(sentences: Sequence[Sentence], pretrained: str) -> list[Sentence]:
     """One for each of `sentences`. A sentence stays as it is where nothing suits."""
-    tokenizer, device = AutoTokenizer.from_pretrained(pretrained), Accelerator().device
+    tokenizer, device = AutoTokenizer.from_pretrained(pretrained), processes().device
     model = AutoModelForMaskedLM.from_pretrained(pretrained).to(device).eval()
     rng, rewritten, tokens, gaps = random.Random(0), list(sentences), [], []
     for sentence in sentences:

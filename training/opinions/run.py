@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from localguard.files import write_atomically
 from training.data.corpus import Sources
 from training.data.rows import text_hash
+from training.encoders import freeze
 from training.loop import keep_freed_memory
 from training.metrics import Estimate
 from training.opinions import showings
@@ -24,7 +25,9 @@ from training.opinions.research_sets import HOTELS
 from training.opinions.rewriting import rewrite
 from training.opinions.sentences import Sentence
 from training.opinions.teaching import Showing, teach
+from training.processes import in_main_process
 
+TEACHER_RATE, TEACHER_BATCH_TOKENS = 8e-5, 520
 _Result = TypeVar("_Result")
 
 
@@ -59,12 +62,10 @@ class Run:
     def teacher(self) -> Parser:
         shown = self._repeated(self.lessons.sentences, showings.TEACHER, self.recipe.teacher_showings)
         teacher = Parser(self.recipe.teacher, self.recipe.teacher_layers)
-        for frozen in (
-            teacher.encoder.embeddings,
-            teacher.encoder.encoder.layer[: self.recipe.frozen_layers],
-        ):
-            frozen.requires_grad_(False)
-        teach(teacher, list(map(Showing, shown)), 8e-5, 520, self.folder / "teacher.pt")
+        freeze(teacher.encoder, self.recipe.frozen_layers)
+        teach(
+            teacher, list(map(Showing, shown)), TEACHER_RATE, TEACHER_BATCH_TOKENS, self.folder / "teacher.pt"
+        )
         return teacher
 
     def teacher_figures(self) -> dict[str, Estimate]:
@@ -105,5 +106,5 @@ class Run:
         if not path.exists():
             content = adapter.dump_json(work_out())
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content)
+            in_main_process(lambda: write_atomically(path, content))
         return adapter.validate_json(path.read_bytes())

@@ -19,7 +19,7 @@ from training.opinions.cases import Case, target_cases
 from training.opinions.research_sets import SEMEVAL
 from training.opinions.sentences import Tuple
 from training.options import data_command, report_options
-from training.tables import percent, show, table
+from training.tables import percent, show, table, with_interval
 
 
 def _parsing_table(sources: Sources, folder: Path) -> str:
@@ -29,7 +29,7 @@ def _parsing_table(sources: Sources, folder: Path) -> str:
     )
 
     def shown(figure: Estimate) -> str:
-        return f"{figure.value:.3f} ({figure.low:.2f}–{figure.high:.2f})"
+        return with_interval(figure)
 
     rows = [
         (name, f"{figure.lines:,}", shown(figure))

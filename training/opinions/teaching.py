@@ -20,6 +20,7 @@ from training.loop import device_of, fit
 from training.opinions.network import ROLES, Parser
 from training.opinions.sentences import Parts, Sentence
 
+AUXILIARY_WEIGHT = 0.5
 _HEAD_RATE = 2e-3
 _IGNORED = -100
 
@@ -55,8 +56,15 @@ def gold_graph(sentence: Sentence, pieces: Sequence[Span], size: int) -> tuple[F
     return arcs, weights, roles
 
 
-def teach(parser: Parser, shown: Sequence[Showing], rate: float, batch_tokens: int, checkpoint: Path) -> None:
-    """One pass over `shown`, which may repeat sentences."""
+def teach(
+    parser: Parser,
+    shown: Sequence[Showing],
+    rate: float,
+    batch_tokens: int,
+    checkpoint: Path,
+    auxiliary: float = AUXILIARY_WEIGHT,
+) -> None:
+    """One pass over `shown`, which may repeat sentences. `auxiliary` weighs the auxiliary tasks."""
     cut = [
         (sentence, passage)
         for sentence, masked in shown
@@ -81,7 +89,7 @@ def teach(parser: Parser, shown: Sequence[Showing], rate: float, batch_tokens: i
         graph = functional.binary_cross_entropy_with_logits(arc_logits, arcs, weights, reduction="sum")
         role = functional.cross_entropy(role_logits.transpose(1, 2), roles, reduction="sum")
         tone = functional.cross_entropy(tone_logits, tones)
-        return graph / batch_tokens + (role / batch_tokens + tone) / 2
+        return graph / batch_tokens + auxiliary * (role / batch_tokens + tone)
 
     encoder = [weight for weight in parser.encoder.parameters() if weight.requires_grad]
     heads = [weight for name, weight in parser.named_parameters() if not name.startswith("encoder.")]

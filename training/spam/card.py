@@ -2,14 +2,14 @@
 
 from collections import Counter
 from pathlib import Path
-from string import Template
 
 import numpy as np
 
 from localguard.categories import LEARNED
 from localguard.spam_model import SpamModel
 from localguard.thresholds import Thresholds, probability
-from training.data.rows import Row
+from training.cards import NOT_OURS, OURS, fill_card, sources_table
+from training.data.rows import STAND_IN, Row
 from training.metrics import average_precisions
 from training.spam.cells import INNER_NODES, INPUTS, Architecture
 from training.spam.distil import predict
@@ -17,11 +17,16 @@ from training.spam.network import Student
 from training.spam.run import Run
 from training.tables import table
 
+_VIDEOS = (
+    "videos held out from the training file. Many of them were drawn for\n"
+    "looking suspicious, and `lewd`, `ad` and `spoiler` have few examples"
+)
+_STAND_INS = "the examples, held out from training. They are model-written, so real\nlines fare worse"
 _SOURCES = {
-    "bilibili": ("bilibili danmaku and comments", "model-labelled", "their senders' text; not redistributed"),
-    "unlabelled": ("further bilibili lines", "the teacher", "the same"),
-    "written": ("examples in `training/data/written`", "model-written", "this project's"),
-    "generated": ("dates, counts, wishes and mashing", "`training/data/patterns.py`", "this project's"),
+    "bilibili": ("bilibili danmaku and comments", "model-labelled", NOT_OURS),
+    "unlabelled": ("further bilibili lines", "the teacher", NOT_OURS),
+    "written": ("examples in `training/data/written`", "model-written", OURS),
+    "generated": ("dates, counts, wishes and mashing", "`training/data/patterns.py`", OURS),
     "chineseharm": (
         "ChineseHarm-Bench (Liu et al. 2025)",
         "its professional annotators; the abuse and porn classes model-labelled again",
@@ -44,20 +49,16 @@ def write_card(run: Run, student: Student, folder: Path) -> None:
         "int8, shipped": average_precisions(held_out, SpamModel(folder).logits(texts)),
     }
     thresholds = Thresholds.load(folder / "thresholds.json")
-    sources = Counter(map(_source, run.rows))
-    card = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
-        megabytes=f"{(folder / 'model.onnx').stat().st_size / 1e6:.1f}",
-        characters=f"{len(run.vocabulary.rows):,}",
-        buckets=f"{run.recipe.ngram_buckets:,}",
+    fill_card(
+        Path(__file__).with_name("card.md"),
+        folder,
+        run.recipe,
+        characters=len(run.vocabulary.rows),
         cells=run.architecture.cells,
         drawing=draw(run.architecture),
-        teacher=run.recipe.teacher,
-        layers=run.recipe.teacher_layers,
-        data=table(
-            ("Source", "labelled by", "terms", "lines"),
-            ((*facts, f"{sources[name]:,}") for name, facts in _SOURCES.items() if sources[name]),
-        ),
-        held_out=f"{len(held_out):,}",
+        data=sources_table(_SOURCES, Counter(map(_source, run.rows)), "lines"),
+        held_out=len(held_out),
+        held_out_from=_STAND_INS if run.sources.stand_ins else _VIDEOS,
         precisions=table(
             ("Average precision", *precisions["int8, shipped"], "mean"),
             (
@@ -71,7 +72,6 @@ def write_card(run: Run, student: Student, folder: Path) -> None:
         ),
         comment_offset=thresholds.comment_offset,
     )
-    (folder / "README.md").write_text(card, encoding="utf-8")
 
 
 def draw(architecture: Architecture) -> str:
@@ -90,6 +90,8 @@ def draw(architecture: Architecture) -> str:
 
 
 def _source(row: Row) -> str:
+    if row.sample == STAND_IN:
+        return "written"
     if not row.is_real:
         return row.sample
     return "unlabelled" if len(row.unknown) == len(LEARNED) else "bilibili"

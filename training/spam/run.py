@@ -18,6 +18,7 @@ from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.disguise import Disguiser
 from training.data.rows import Floats, Row, targets, text_hash
 from training.loop import keep_freed_memory
+from training.processes import in_main_process
 from training.spam.cells import Architecture
 from training.spam.distil import train_student
 from training.spam.ensemble import Ensemble
@@ -100,7 +101,7 @@ class Run:
             found = search(
                 self.embeddings(), self.lessons, self.recipe.search_share, self._checkpoint("search")
             )
-            path.write_text(found.model_dump_json(), encoding="utf-8")
+            in_main_process(lambda: path.write_text(found.model_dump_json(), encoding="utf-8"))
         return Architecture.load(path)
 
     def student(self) -> Student:

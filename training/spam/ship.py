@@ -8,7 +8,7 @@ from pathlib import Path
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
 from localguard.spam_model import SpamModel
 from training.data.rows import Row
-from training.export import Inputs, export_float, quantize
+from training.export import Inputs, export_float, quantize, save_thresholds
 from training.spam.network import Embeddings, PlainEmbeddings, Student
 from training.spam.respellings import write_respellings
 from training.thresholds import fit_thresholds
@@ -34,7 +34,7 @@ def ship(
     write_respellings(rows, folder / "respellings.json")
     vocabulary.save(folder / "vocabulary.json")
     thresholds = fit_thresholds(held_out, SpamModel(folder).logits([row.normalised for row in held_out]))
-    (folder / "thresholds.json").write_text(thresholds.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    save_thresholds(thresholds, folder)
 
 
 def _inputs(vocabulary: Vocabulary, texts: Sequence[str]) -> Iterator[Inputs]:

@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from localguard.categories import LEARNED
 from training.data.rows import Row, targets
-from training.encoders import TextModel, convolved_linears, mean_state, pad, token_batches
+from training.encoders import TextModel, convolved_linears, freeze, mean_state, pad, token_batches
 from training.loop import device_of, fit
 from training.losses import cross_entropy
 from training.spam.recipe import Recipe
@@ -57,8 +57,7 @@ def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, che
     """`hard` marks the lines that a linear model finds suspicious."""
     torch.manual_seed(0)
     teacher = Teacher(recipe.teacher, recipe.teacher_layers)
-    for frozen in (teacher.encoder.embeddings, teacher.encoder.encoder.layer[: recipe.teacher_layers // 4]):
-        frozen.requires_grad_(False)
+    freeze(teacher.encoder, recipe.teacher_layers // 4)
     tokens = teacher.tokenise([row.normalised for row in rows])
     truth = torch.from_numpy(targets(rows))
     chances = [

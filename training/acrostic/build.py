@@ -1,0 +1,25 @@
+"""From data to the acrostic tagger's folder."""
+
+from pathlib import Path
+
+from localguard.detectors.spam import SpamDetector
+from localguard.runtime import load_model
+from training.acrostic.card import write_card
+from training.acrostic.network import crf_loss
+from training.acrostic.run import Recipe, Run
+from training.acrostic.thresholds import fit_thresholds
+from training.data.corpus import Sources
+from training.export import save_thresholds
+from training.processes import in_main_process
+
+
+def build(sources: Sources, recipe: Recipe, work: Path, out: Path) -> None:
+    small, folder = load_model(SpamDetector, out / "spam"), out / "acrostic"
+    run = Run(sources, recipe, work)
+    run.write_tagger(crf_loss, folder)
+
+    def write() -> None:
+        save_thresholds(fit_thresholds(run.material.training, small), folder)
+        write_card(run, folder)
+
+    in_main_process(write)
