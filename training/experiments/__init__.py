@@ -1,0 +1,1 @@
+"""Repeats the published experiments behind each method, and keeps their results as data."""

@@ -1,0 +1,23 @@
+"""The experiments by name, which is also that of their place in the docs."""
+
+from collections.abc import Callable
+
+from training.experiments.opinions.tables import opinions
+from training.experiments.public import public
+from training.experiments.recipe import Recipe
+from training.experiments.ruddit.tables import best_worst, ruddit
+from training.experiments.transfer.tables import danish, distances, sizes, zero_shot
+from training.experiments.trials import Experiment
+from training.tables import FIGURES
+
+PAGE = FIGURES.with_name("experiments.md")
+EXPERIMENTS: dict[str, Callable[[Recipe], Experiment]] = {
+    "zero-shot": zero_shot,
+    "distances": distances,
+    "sizes": sizes,
+    "danish": danish,
+    "best-worst": best_worst,
+    "ruddit": ruddit,
+    "opinions": opinions,
+    "public": public,
+}

@@ -1,0 +1,1 @@
+"""Degrees of offensiveness (Hada et al. 2021)."""

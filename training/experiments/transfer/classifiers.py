@@ -1,0 +1,108 @@
+"""mBERT and the TF-IDF baselines. Each gets its threshold from the validation lines of its own language."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import LinearSVC
+
+from localguard.offense_model import OFFENSIVE
+from training.data.corpus import Sources
+from training.data.rows import Floats
+from training.encoders import freeze
+from training.experiments.transfer.languages import Split, spellings, splits, truth
+from training.experiments.trials import SEED, Findings, Trial
+from training.metrics import best_bar, macro_f1
+from training.offense.network import Judge
+from training.offense.teaching import teach
+
+VALIDATION = "validation"
+BASELINES: dict[str, Callable[[], Any]] = {
+    "logistic regression": lambda: LogisticRegression(C=10, solver="liblinear", random_state=SEED),
+    "SVM": lambda: LinearSVC(C=0.5, random_state=SEED),
+    "MLP": lambda: MLPClassifier(
+        (64,), learning_rate_init=3e-3, early_stopping=True, n_iter_no_change=2, random_state=SEED
+    ),
+}
+_BARS = np.arange(-3, 2.01, 0.25)
+
+
+@dataclass(frozen=True)
+class Tuning(Trial):
+    encoder: str
+    layers: int
+    language: str
+    # At most.
+    lines: int
+    epochs: int
+    tested: tuple[str, ...]
+    rate: float = 5e-5
+    # Starts from that trial's weights.
+    after: "Tuning | None" = None
+
+    def run(self, sources: Sources, work: Path) -> Findings:
+        parts = splits(sources.upstream)
+        judge = self._trained(parts, work)
+        findings = _scored(
+            lambda texts: judge.predict(texts)[:, OFFENSIVE], parts, self.language, self.tested
+        )
+        findings.numbers["training lines"] = len(parts[self.language].training[: self.lines])
+        return findings
+
+    def _trained(self, parts: Mapping[str, Split], work: Path) -> Judge:
+        judge = self.after._trained(parts, work) if self.after else Judge(self.encoder, self.layers)
+        freeze(judge.encoder, self.layers // 4)
+        shown = parts[self.language].training[: self.lines]
+        teach(judge, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
+        return judge
+
+
+@dataclass(frozen=True)
+class Baseline(Trial):
+    language: str
+    classifier: str
+    # Runs of two to five characters within words, which suit languages that inflect.
+    features: int = 50_000
+
+    def run(self, sources: Sources, work: Path) -> Findings:
+        parts = splits(sources.upstream)
+        training, model = parts[self.language].training, BASELINES[self.classifier]()
+        vectoriser = TfidfVectorizer(
+            analyzer="char_wb",
+            ngram_range=(2, 5),
+            max_features=self.features,
+            sublinear_tf=True,
+            dtype=np.float32,
+        )
+        model.fit(vectoriser.fit_transform(spellings(training)), truth(training))
+
+        def score(texts: Sequence[str]) -> Floats:
+            features = vectoriser.transform(texts)
+            if isinstance(model, MLPClassifier):
+                return logit(model.predict_proba(features)[:, 1].clip(1e-6, 1 - 1e-6))
+            return model.decision_function(features)
+
+        findings = _scored(score, parts, self.language, [self.language])
+        findings.numbers["training lines"] = len(training)
+        return findings
+
+
+def _scored(
+    score: Callable[[Sequence[str]], Floats], parts: Mapping[str, Split], source: str, tested: Sequence[str]
+) -> Findings:
+    lines = {VALIDATION: parts[source].validation} | {language: parts[language].test for language in tested}
+    scores = {name: score(spellings(examples)) for name, examples in lines.items()}
+    bar = best_bar(truth(lines[VALIDATION]), scores[VALIDATION], _BARS)
+    findings = Findings(numbers={"threshold": bar})
+    for name, examples in lines.items():
+        findings.estimates[name] = macro_f1(truth(examples), scores[name] >= bar)
+        # A threshold may fail to carry over where the ranking does.
+        findings.numbers[f"{name} AUC"] = round(roc_auc_score(truth(examples), scores[name]), 4)
+    return findings
