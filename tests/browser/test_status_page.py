@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scripted_opinions import opinion
+from tests.daemon import PATIENCE_SECONDS, Daemon
+from tests.desktop import linux_only
 
 MARKUP = '<img src="x" onerror="document.title = 1"><b>nmsl</b>'
 
@@ -106,3 +108,61 @@ def test_no_opinion_and_a_failure_are_told_apart_and_leave_no_old_drawing(page):
     page.get_by_label("Try a line").press("Enter")
     expect(page.locator("#opinions")).to_contain_text("could not be read")
     expect(page.locator("#verdict")).to_contain_text("前方高能")
+
+
+def test_a_healthy_daemon_names_its_provider_and_no_problem(page, daemon):
+    expect(page.locator("#device")).to_contain_text(daemon.call("GET", "/v1/status")["device"]["provider"])
+    expect(page.locator("#problems")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        (
+            "en",
+            ["on the CPU", "CUDA failed", "The model for opinions is damaged", "Hidden messages, Sniping"],
+        ),
+        ("zh-CN", ["在 CPU 上", "CUDA 出错", "观点模型已损坏", "藏头诗、恶评"]),
+    ],
+)
+def test_what_is_amiss_is_named_with_its_cause(page, daemon, language, sentences):
+    status = daemon.call("GET", "/v1/status")
+    status["device"] |= {"name": "cpu", "reason": "cuda_failed", "message": "Out of <b>memory</b>"}
+    for model in status["models"][2:]:
+        model |= {"state": "failed", "problem": f"{model['name']}.onnx is cut short"}
+    status |= {"categories_off": ["acrostic", "negativity"], "set_aside": ["/数据/damaged-1.sqlite3"]}
+    page.route("**/v1/status", lambda route: route.fulfill(json=status))
+    page.set_extra_http_headers({"Accept-Language": language})
+    expect(page.locator("#unlocked")).to_be_visible()
+    page.reload()
+
+    expect(page.locator("#device")).to_contain_text(sentences[0])
+    causes = ["Out of <b>memory</b>", "opinions.onnx is cut short", "/数据/damaged-1.sqlite3"]
+    for words in [*sentences[1:], *causes]:
+        expect(page.locator("#problems")).to_contain_text(words)
+
+
+@linux_only
+def test_autostart_is_switched_a_refusal_is_shown_and_the_daemon_quits(
+    chromium, spare_port, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (tmp_path / "autostart").write_text("A file, where a folder should be")
+    with Daemon(tmp_path / "data", spare_port) as daemon:
+        page = chromium.context.new_page()
+        page.goto(daemon.call("POST", "/v1/page-link")["url"])
+        switch = page.get_by_label("when I log in")
+        switch.click()
+        expect(page.get_by_role("alert")).to_be_visible()
+        expect(switch).not_to_be_checked()
+
+        (tmp_path / "autostart").unlink()
+        switch.click()
+        expect(page.get_by_role("alert")).to_be_hidden()
+        page.reload()
+        expect(switch).to_be_checked()
+
+        process = daemon.process
+        page.get_by_role("button", name="Quit LocalGuard").click()
+        expect(page.locator("#state")).to_contain_text("Not running")
+        assert process.wait(PATIENCE_SECONDS) == 0
