@@ -1,11 +1,12 @@
 """How the commands read their input and write their output."""
 
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+import click
 
 from localguard.errors import LocalGuardError
 from localguard.files import replacing
@@ -19,13 +20,9 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
-def open_input(name: str) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
-
-
 def read_input(name: str) -> bytes:
     """A blocklist or a backup. Of one that is too large, just enough for its reader to refuse it."""
-    with open_input(name) as file:
+    with click.open_file(name, "rb") as file:
         return file.read(REQUEST_BYTES + 1)
 
 
