@@ -45,8 +45,9 @@ def sort_out(entries: Iterable[Rule | Skipped]) -> tuple[list[Rule], list[Skippe
 
 def _vetted(draft: Rule) -> Rule | Skipped:
     pattern = draft.pattern
-    if draft.type == "like":
-        # Neither pakku's count nor the name replied to is part of the example.
+    if draft.type == "like" and draft.created is None:
+        # Neither pakku's count nor the name replied to is part of the example. A rule that was saved
+        # before has lost them already, and would now lose its own words.
         pattern = pattern[slice(*own_words(pattern, "comment"))]
         pattern = pattern[slice(*own_words(pattern))]
     # Typed, a lone space is a slip. In a list, it is a rule that the player applies.

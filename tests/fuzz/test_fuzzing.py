@@ -4,8 +4,12 @@ from importlib.util import find_spec
 
 import pytest
 
+from localguard.backup import backup_text, make_backup, restore_backup
 from localguard.formats.blocklist import read_blocklist, write_blocklist
+from localguard.rules.book import RuleBook
+from localguard.rules.drafts import parse_draft
 from localguard.rules.rule import Rule
+from localguard.store import Store
 from tests.daemon import ROOT
 
 
@@ -21,3 +25,13 @@ def test_a_rule_that_ends_like_indentation_is_not_exported_as_another():
     rule = Rule("word", "a\n ")
     assert [entry.code for entry in write_blocklist([rule], "xml")[1]] == ["not_xml"]
     assert read_blocklist(write_blocklist([rule], "json")[0].encode())[0].pattern == rule.pattern
+
+
+@pytest.mark.parametrize(
+    ("line", "example"), [("[x2][x3]好", "[x3]好"), ("回复 @甲 :回复 @乙 :", "回复 @乙 :")]
+)
+def test_a_restored_example_is_the_one_that_was_saved(home, line, example):
+    store = Store(home)
+    RuleBook(store).add([parse_draft({"type": "like", "pattern": line})])
+    restore_backup(store, backup_text(make_backup(store)).encode())
+    assert [rule.pattern for rule in RuleBook(store).rules()[0]] == [example]
