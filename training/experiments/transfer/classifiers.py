@@ -1,5 +1,6 @@
 """mBERT and the TF-IDF baselines. Each gets its threshold from the validation lines of its own language."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logit
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -24,11 +26,13 @@ from training.offense.network import Judge
 from training.offense.teaching import teach
 
 VALIDATION = "validation"
-BASELINES: dict[str, Callable[[], Any]] = {
-    "logistic regression": lambda: LogisticRegression(C=10, solver="liblinear", random_state=SEED),
-    "SVM": lambda: LinearSVC(C=0.5, random_state=SEED),
-    "MLP": lambda: MLPClassifier(
-        (64,), learning_rate_init=3e-3, early_stopping=True, n_iter_no_change=2, random_state=SEED
+# Each is given the number of training lines.
+BASELINES: dict[str, Callable[[int], Any]] = {
+    "logistic regression": lambda _: LogisticRegression(C=10, solver="liblinear", random_state=SEED),
+    "SVM": lambda _: LinearSVC(C=0.5, random_state=SEED),
+    # 300 steps for any set. Stopping early by accuracy would end with a net that calls every line harmless.
+    "MLP": lambda lines: MLPClassifier(
+        (64,), batch_size=1 + lines // 100, max_iter=3, learning_rate_init=2e-3, random_state=SEED
     ),
 }
 _BARS = np.arange(-3, 2.01, 0.25)
@@ -73,7 +77,8 @@ class Baseline(Trial):
 
     def run(self, sources: Sources, work: Path) -> Findings:
         parts = splits(sources.upstream)
-        training, model = parts[self.language].training, BASELINES[self.classifier]()
+        training = parts[self.language].training
+        model = BASELINES[self.classifier](len(training))
         vectoriser = TfidfVectorizer(
             analyzer="char_wb",
             ngram_range=(2, 5),
@@ -81,7 +86,8 @@ class Baseline(Trial):
             sublinear_tf=True,
             dtype=np.float32,
         )
-        model.fit(vectoriser.fit_transform(spellings(training)), truth(training))
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model.fit(vectoriser.fit_transform(spellings(training)), truth(training))
 
         def score(texts: Sequence[str]) -> Floats:
             features = vectoriser.transform(texts)
