@@ -1,11 +1,17 @@
 """The PyInstaller folder bundle. build.py runs this in an environment of its own."""
 
 import os
+import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_delvewheel_libs_directory,
+    collect_dynamic_libs,
+    copy_metadata,
+)
 
 sys.path.insert(0, SPECPATH)
 
@@ -15,16 +21,19 @@ from localguard import __version__
 from localguard.desktop.programs import icon_file
 
 HERE = Path(SPECPATH)
-# ONNX Runtime's Python module has its own copy of the first. Every Linux desktop has the others.
-NOT_NEEDED = ("libonnxruntime.so", "libstdc++.so", "libgcc_s.so")
+# ONNX Runtime's module has its own copy of the first, and every Linux desktop has the next two.
+# The last are OpenCC's tools and headers.
+NOT_NEEDED = re.compile(r"lib(onnxruntime|stdc\+\+|gcc_s)\.so|^opencc.clib.(bin|include|lib)")
 ICON = None if sys.platform == "linux" else str(icon_file())
 
 # ONNX Runtime loads these by their place in site-packages, so nothing links to them.
 nvidia = collect_dynamic_libs("nvidia", search_patterns=["*.dll", "*.so.*"]) if find_spec("nvidia") else []
+# On Windows it has a DLL of the same name as one of numpy's. PyInstaller would keep only numpy's.
+_, opencc = collect_delvewheel_libs_directory("opencc")
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
-    binaries=nvidia,
+    binaries=nvidia + opencc,
     datas=[
         *collect_data_files("localguard"),
         *collect_data_files("opencc", includes=["clib/share"]),
@@ -32,15 +41,15 @@ analysis = Analysis(
         *copy_metadata("waitress"),
     ],
     # readline is under the GPL. The rest is reached only by code that never runs.
-    excludes=["readline", "curses", "huggingface_hub", "setuptools", "tkinter", "yaml"]
+    excludes=["readline", "curses", "huggingface_hub", "setuptools", "tkinter", "Xlib", "yaml"]
     + (["pystray", "PIL"] if sys.platform == "linux" else ["localguard.desktop.status_notifier"]),
     # The LGPL wants it replaceable.
     module_collection_mode={"pystray": "py"},
     # An archive would be repeated in each of the three programs.
     noarchive=True,
 )
-analysis.binaries = [entry for entry in analysis.binaries if not Path(entry[0]).name.startswith(NOT_NEEDED)]
-analysis.datas = [entry for entry in analysis.datas if not Path(entry[0]).name.startswith(NOT_NEEDED)]
+analysis.binaries = [entry for entry in analysis.binaries if not NOT_NEEDED.search(entry[0])]
+analysis.datas = [entry for entry in analysis.datas if not NOT_NEEDED.search(entry[0])]
 
 notices = Path(workpath) / "THIRD-PARTY-NOTICES.txt"
 notices.write_text(third_party_notices(analysis.binaries + analysis.datas), "utf-8")

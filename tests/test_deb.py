@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from localguard import __version__
 from tests.daemon import wait_for
 from tests.desktop import HOST_FILE, Session, built
 
@@ -57,7 +58,7 @@ def test_it_is_installed_upgraded_and_removed(session, older):
     assert len(manifests) == 4
     assert all(f'"{INSTALLED}/localguard-host"' in manifest.read_text() for manifest in manifests)
     run("desktop-file-validate", "/usr/share/applications/localguard.desktop")
-    assert "LocalGuard" in run("/usr/bin/localguard", "--version")
+    assert __version__ in run("/usr/bin/localguard", "--version")
 
     session.run("rules", "add", "word", "剧透狗")
     session.run("autostart", "on")

@@ -98,6 +98,7 @@ def _open_page(port: int) -> None:
 def _log_to_file() -> None:
     """The last run's log is kept too, since the extension restarts a daemon that has crashed."""
     path = state.log_file()
+    click.echo(f"LocalGuard logs to {path}.")
     with suppress(OSError):
         path.replace(path.with_suffix(".previous.log"))
     log = path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")

@@ -27,7 +27,10 @@ DEFAULT_PORT = 17450
 def running_version(port: int) -> str | None:
     """The version of the LocalGuard that answers on `port`, if one does."""
     try:
-        with closing(http.client.HTTPConnection(ADDRESS, port, timeout=2)) as connection:
+        # Windows retries a closed port for seconds, and an open one on loopback connects at once.
+        with closing(http.client.HTTPConnection(ADDRESS, port, timeout=0.2)) as connection:
+            connection.connect()
+            connection.sock.settimeout(2)
             connection.request("GET", "/v1/health")
             health = json.loads(connection.getresponse().read(1000))
         return str(health["version"]) if health["name"] == "localguard" else None
