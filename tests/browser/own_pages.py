@@ -1,5 +1,6 @@
 """Opening the extension's own pages, and what their tests share."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,14 @@ RUNAWAY_LINE = "a" * 60
 def in_chinese(folder: Path) -> Path:
     """A copy of the extension without English: Debian's Chromium has no other language of its own."""
     return shutil.copytree(EXTENSION, folder / "extension", ignore=shutil.ignore_patterns("en"))
+
+
+def without_manifest_key(folder: Path, key: str) -> Path:
+    copy = shutil.copytree(EXTENSION, folder / "extension")
+    manifest = json.loads((copy / "manifest.json").read_bytes())
+    del manifest[key]
+    (copy / "manifest.json").write_text(json.dumps(manifest))
+    return copy
 
 
 def open_options(chromium: Chromium, view: str, *, with_page: bool = False) -> Page:

@@ -1,10 +1,8 @@
 """The short way that a large reply takes to the player."""
 
-import json
-import shutil
-
-from tests.browser.chromium import EXTENSION, launch
+from tests.browser.chromium import launch
 from tests.browser.lines import HARMLESS, INSULTS, MIXED
+from tests.browser.own_pages import without_manifest_key
 from tests.browser.replica import Line, Replica, Video
 from tests.daemon import wait_for
 
@@ -39,11 +37,9 @@ def test_lines_that_were_cut_are_listed_even_if_the_answer_breaks_off(site, chro
 
 
 def test_a_browser_whose_messages_are_json_is_sent_text(playwright, daemon, tmp_path):
-    folder = shutil.copytree(EXTENSION, tmp_path / "extension")
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    del manifest["message_serialization"]
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    with launch(playwright, [daemon.port], folder) as chromium:
+    with launch(
+        playwright, [daemon.port], without_manifest_key(tmp_path, "message_serialization")
+    ) as chromium:
         site = Replica(chromium.context.new_page())
         site.add_script("patient.js")
         site.watch(Video(*MIXED, *FILLER))

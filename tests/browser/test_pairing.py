@@ -1,11 +1,9 @@
-import json
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import EXTENSION, PINNED_ID, launch
+from tests.browser.chromium import PINNED_ID, launch
 from tests.browser.lines import HARMLESS, MIXED
+from tests.browser.own_pages import without_manifest_key
 from tests.browser.replica import Replica, Video
 from tests.daemon import wait_for
 
@@ -13,11 +11,7 @@ from tests.daemon import wait_for
 @pytest.fixture
 def unpinned(playwright, daemon, tmp_path):
     """A second browser, whose copy of the extension has no key and so another id."""
-    folder = shutil.copytree(EXTENSION, tmp_path / "extension")
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    del manifest["key"]
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    with launch(playwright, [daemon.port], folder) as chromium:
+    with launch(playwright, [daemon.port], without_manifest_key(tmp_path, "key")) as chromium:
         yield chromium
 
 
