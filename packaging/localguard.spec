@@ -21,9 +21,14 @@ from localguard import __version__
 from localguard.desktop.programs import icon_file
 
 HERE = Path(SPECPATH)
-# ONNX Runtime's module has its own copy of the first, and every Linux desktop has the next two.
-# The last are OpenCC's tools and headers.
-NOT_NEEDED = re.compile(r"lib(onnxruntime|stdc\+\+|gcc_s)\.so|^opencc.clib.(bin|include|lib)")
+NOT_NEEDED = re.compile(
+    r"""libonnxruntime\.so  # Its Python module has its own copy.
+    | providers_tensorrt
+    | ^lib(stdc\+\+|gcc_s)\.so  # Every Linux desktop has these.
+    | ^(lib)?(cudart|nvcuda|cuda\.so)  # The builder's own CUDA and driver. Ours is under nvidia/.
+    | ^opencc.clib.(bin|include|lib)""",
+    re.VERBOSE,
+)
 ICON = None if sys.platform == "linux" else str(icon_file())
 
 # ONNX Runtime loads these by their place in site-packages, so nothing links to them.

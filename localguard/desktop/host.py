@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 
 from pydantic import BaseModel, Field, StrictBool, ValidationError
 
@@ -71,7 +71,7 @@ def _start(port: int) -> None:
         time.sleep(0.05)
 
 
-def _detached(command: list[str]) -> subprocess.Popen[bytes]:
+def _detached(command: list[str]) -> subprocess.Popen[Any]:
     """The browser ends the host's process group or job, and waits for the host's pipes to close."""
     nowhere = subprocess.DEVNULL
     spawn = partial(subprocess.Popen, command, stdin=nowhere, stdout=nowhere, stderr=nowhere, cwd=Path.home())

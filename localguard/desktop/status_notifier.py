@@ -77,7 +77,8 @@ class StatusNotifier:
         return new_method_return(call, signature or None, values)
 
     def _answer(self, path: str, method: str, arguments: tuple[Any, ...]) -> _Typed:
-        match method, *arguments:
+        call: list[Any] = [method, *arguments]
+        match call:
             case "GetAll", _:
                 return "a{sv}", (self._properties[path],)
             case "Get", _, name:
