@@ -110,11 +110,6 @@ paths:
         - { name: uploader, in: query, schema: { type: string, maxLength: 200 }, example: "2" }
         - { name: series, in: query, schema: { type: string, maxLength: 200 }, example: "3" }
         - { name: viewer, in: query, schema: { type: string, maxLength: 200 }, example: "4" }
-        - name: brief
-          in: query
-          description: Leaves `verdicts` out of the answer.
-          schema: { type: boolean, default: false }
-          example: false
       requestBody:
         description: The reply's bytes, protobuf or XML, under any content type.
         content:
@@ -128,7 +123,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [remove, total, revision]
+                required: [remove, total, verdicts, revision]
                 additionalProperties: false
                 properties:
                   remove:

@@ -1,6 +1,8 @@
 """Where the models run: on CUDA while it works, and otherwise on the CPU."""
 
+import ctypes
 import logging
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -21,6 +23,7 @@ _CUDA_OPTIONS = {
     "arena_extend_strategy": "kSameAsRequested",
     "use_tf32": "0",
 }
+_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 _LONGEST_CAUSE = 300
 
 _log = logging.getLogger(__name__)
@@ -40,8 +43,7 @@ class Device:
         self.state = DeviceState("cuda", CUDA_PROVIDER, "cuda_works", "CUDA is present and works.")
         if choice == "cpu":
             self.state = DeviceState("cpu", CPU_PROVIDER, "chosen", "The CPU was chosen with --device.")
-        elif CUDA_PROVIDER not in onnxruntime.get_available_providers():
-            cause = "This installation has the CPU build of ONNX Runtime, without CUDA."
+        elif cause := _why_not_cuda():
             if choice == "cuda":
                 self.give_up(cause)
             else:
@@ -96,6 +98,16 @@ class Session:
     def _on_cpu(self) -> onnxruntime.InferenceSession:
         # By path: given bytes, a session keeps them beside its weights.
         return _open(self._model, CPU_PROVIDER)
+
+
+def _why_not_cuda() -> str | None:
+    if CUDA_PROVIDER not in onnxruntime.get_available_providers():
+        return "This installation has the CPU build of ONNX Runtime, without CUDA."
+    try:
+        ctypes.CDLL(_DRIVER)
+    except OSError:
+        return "No NVIDIA driver is installed."
+    return None
 
 
 def _open_on_cuda(model: Path) -> onnxruntime.InferenceSession:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,8 +18,7 @@ NGRAM_KINDS = 4
 _EXACT_UP_TO = 24
 _PAD_STEP = 8
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_KINDS = np.arange(NGRAM_KINDS, dtype=np.uint64)[:, None]
-_TWO_PADS = np.full(2, PAD, dtype=np.uint64)
+_KINDS = np.arange(NGRAM_KINDS, dtype=np.uint64)[:, None, None]
 
 Ids = NDArray[np.int32]
 
@@ -33,7 +32,7 @@ class Vocabulary:
         self.ngram_buckets = ngram_buckets
         self._row_of = np.full(sys.maxunicode + 1, UNKNOWN, dtype=np.uint16)
         self._row_of[_code_points("".join(rows))] = np.arange(len(rows)).repeat(list(map(len, rows)))
-        self._row_of[0] = PAD
+        self._row_of[:3] = PAD, BEGIN, END
 
     @classmethod
     def load(cls, path: Path) -> "Vocabulary":
@@ -45,27 +44,35 @@ class Vocabulary:
 
     def encode(self, texts: Sequence[str]) -> Ids:
         """Rows for one of `equal_width_batches`: [texts, width]."""
-        width, lengths = _width(len(texts[0])), list(map(len, texts))
-        # Normalised text holds no NUL, so it can stand for padding here.
-        padded = texts if width <= _EXACT_UP_TO else [text.ljust(width, "\0") for text in texts]
-        rows = self._row_of.take(_code_points("\0" + "\0\0".join(padded) + "\0"))
-        characters = rows.reshape(len(texts), -1).astype(np.int32)
-        characters[:, 0] = BEGIN
-        characters[:, 1:][np.arange(len(texts)), lengths] = END
-        return characters
+        return self._rows(map(_framed, texts)).reshape(len(texts), -1)
+
+    def inputs(self, texts: Sequence[str], batches: Sequence[Sequence[int]]) -> Iterator[dict[str, Ids]]:
+        """As `encode` and `ngrams` give them, but all at once: numpy is slow on small arrays."""
+        characters = self._rows(_framed(texts[index]) + "\0" for batch in batches for index in batch)
+        ngrams, start = self.ngrams(characters[None])[0], 0
+        for batch in batches:
+            end = start + len(batch) * (_width(len(texts[batch[0]])) + 3)
+            yield {
+                "characters": characters[start:end].reshape(len(batch), -1)[:, :-1],
+                "ngrams": ngrams[start:end].reshape(len(batch), -1, NGRAM_KINDS)[:, :-1],
+            }
+            start = end
 
     def ngrams(self, characters: Ids) -> Ids:
         """Hashes the pair, triple, gapped pair and pair of sounds at each place: [texts, width, kinds]."""
         padded = np.zeros((len(characters), characters.shape[1] + 2), dtype=np.uint64)
         padded[:, 1:-1] = characters
-        # One flat row is faster, and what it makes of the padding is dropped.
-        rows = np.concatenate([padded.ravel(), _TWO_PADS])
-        before, here, after = rows[:-2], rows[1:-1], rows[2:]
-        sounds = self.sounds.take(rows.view(np.int64))
+        before, here, after = padded[:, :-2], padded[:, 1:-1], padded[:, 2:]
+        sounds = self.sounds.take(padded.view(np.int64))
         pair = here << 16 | after
-        keys = np.array([pair, before << 32 | pair, before << 16 | after, sounds[1:-1] << 16 | sounds[2:]])
+        keys = np.array(
+            [pair, before << 32 | pair, before << 16 | after, sounds[:, 1:-1] << 16 | sounds[:, 2:]]
+        )
         hashes = ((keys << 2 | _KINDS) * _MIX >> 32).astype(np.uint32) % self.ngram_buckets
-        return np.ascontiguousarray(hashes.T.reshape(len(padded), -1, NGRAM_KINDS)[:, :-2], dtype=np.int32)
+        return np.ascontiguousarray(hashes.transpose(1, 2, 0), dtype=np.int32)
+
+    def _rows(self, framed: Iterable[str]) -> Ids:
+        return self._row_of.take(_code_points("".join(framed))).astype(np.int32)
 
 
 def equal_width_batches(
@@ -79,6 +86,12 @@ def equal_width_batches(
         count = max(1, size // (width + 2)) if in_characters else size
         for start in range(0, len(indices), count):
             yield indices[start : start + count]
+
+
+def _framed(text: str) -> str:
+    """Normalised text holds no control characters, so they can stand for its ends and the padding."""
+    framed = f"\1{text}\2"
+    return framed if len(text) <= _EXACT_UP_TO else framed.ljust(_width(len(text)) + 2, "\0")
 
 
 @cache

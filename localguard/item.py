@@ -29,7 +29,9 @@ class Item:
     pool: int = 0
     sender: Name = ""
     count: Annotated[int, Field(ge=1)] = 1
-    protect: Annotated[tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES)] = ()
+    protect: Annotated[
+        tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)
+    ] = ()
 
     @property
     def is_craft(self) -> bool:

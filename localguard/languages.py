@@ -12,6 +12,7 @@ _HANGUL = re.compile("[\uac00-\ud7a3]")
 _OTHER_SCRIPT = re.compile("[α-ωа-я\u0621-\u064a\u0e01-\u0e2e\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
 _VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{5,}")
 _NO_WORDS = re.compile(r"https?://\S+|@\S+|\[[^\[\]\s]{1,20}\]")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0f\ufeff\ud800-\udfff]")
 
@@ -29,7 +30,9 @@ def is_foreign(text: str, kind: str) -> bool:
     if (hangul or (kana and han and "の" not in kana)) and len(kana) + len(hangul) >= han:
         return True
     letters = "".join(
-        word for word in _WORD.findall(words) if len(set(word)) > 2 and _VOWEL_OR_OTHER_SCRIPT.search(word)
+        word
+        for word in _WORD.findall(words)
+        if len(set(word)) > 2 and _VOWEL_OR_OTHER_SCRIPT.search(word) and not _is_mashing(word)
     )
     # In bytes, since other scripts say as much in fewer letters.
     return len(letters.encode()) > max(3, 4 * han)
@@ -43,6 +46,11 @@ def is_in_other_script(text: str) -> bool:
 def spelling_for_any_language(text: str, kind: str) -> str:
     """`normalise` undoes Chinese disguises, but it would run other scripts' words together."""
     return _folded(text, kind) if is_foreign(text, kind) else normalise(text, kind)
+
+
+def _is_mashing(word: str) -> bool:
+    """Different consonants, so that a stretched word is still a word."""
+    return len(word) >= 10 and any(len(set(run)) >= 5 for run in _CONSONANTS.findall(word))
 
 
 def _folded(text: str, kind: str) -> str:

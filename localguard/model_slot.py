@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from localguard.errors import ModelError
+from localguard.memory import release_freed_memory
 from localguard.runtime import load_model
 
 Model = TypeVar("Model")
@@ -31,6 +32,7 @@ class ModelSlot(Generic[Model]):
                     off = f" Switched off until then: {', '.join(self.categories)}."
                     self.problem = str(error) + off * bool(self.categories)
                     _log.warning(self.problem)
+                release_freed_memory()
             return self._model
 
     def require(self) -> Model:

@@ -16,7 +16,7 @@ OFFENSIVE, ABUSE, SEVERITY = range(3)
 # Tokens, without the two that mark the ends.
 WINDOW = 78
 _STRIDE = 56
-_BATCH_TOKENS = 64
+_BATCH_TOKENS = 96
 _FEW = 4
 
 
@@ -33,10 +33,10 @@ class OffenseModel:
         for number, spelling in enumerate(spellings):
             for window in self._windows(spelling):
                 by_length[len(window)].append((number, window))
-        # Without padding, a window scores the same in any batch.
+        # Without padding, a window scores the same in any batch. Longest first, so the workers end together.
         batches = [
             alike[at : at + size]
-            for length, alike in by_length.items()
+            for length, alike in sorted(by_length.items(), reverse=True)
             for size in [max(1, _BATCH_TOKENS // length)]
             for at in range(0, len(alike), size)
         ]

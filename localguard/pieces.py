@@ -6,6 +6,7 @@ That library's tables would take 26 MB for mBERT's vocabulary alone, an eighth o
 import json
 import math
 import re
+from array import array
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,20 +28,16 @@ class Encoding(NamedTuple):
 class Pieces:
     def __init__(self, path: Path) -> None:
         vocabulary = json.loads(path.read_bytes())["model"]["vocab"]
-        # A piece's beginnings are keys too, so that a search knows when to stop.
-        self._ids: dict[str, int | None] = {
-            piece[:end]: None for piece, _ in vocabulary for end in range(1, len(piece))
-        }
-        self._ids |= {piece: number for number, (piece, _) in enumerate(vocabulary)}
-        self._scores = [score for _, score in vocabulary]
+        self._ids = {piece: number for number, (piece, _) in enumerate(vocabulary)}
+        self._scores = array("d", (score for _, score in vocabulary))
+        # By their first two characters, the length of the longest piece.
+        self._longest = {piece[:2]: len(piece) for piece in sorted(self._ids, key=len) if len(piece) > 2}
         self._unknown_score = min(self._scores) - _UNKNOWN_PENALTY
         self._bytes = [self.token_to_id(f"<0x{byte:02X}>") for byte in range(256)]
         self._first, self._last = self.token_to_id("<s>"), self.token_to_id("</s>")
 
     def token_to_id(self, piece: str) -> int:
-        if (number := self._ids.get(piece)) is None:
-            raise LookupError(f"the vocabulary lacks {piece}")
-        return number
+        return self._ids[piece]
 
     def encode(self, text: str) -> Encoding:
         ids, offsets = [self._first], [(0, 0)]
@@ -62,14 +59,14 @@ class Pieces:
         best = [0.0] + [-math.inf] * len(word)
         steps: list[tuple[int, int | None]] = [(0, None)] * len(best)
         for start in range(len(word)):
-            end = start + 1
-            if self._ids.get(word[start]) is None and best[start] + self._unknown_score > best[end]:
-                best[end], steps[end] = best[start] + self._unknown_score, (start, None)
-            while end <= len(word) and (piece := word[start:end]) in self._ids:
-                number = self._ids[piece]
-                if number is not None and best[start] + self._scores[number] > best[end]:
-                    best[end], steps[end] = best[start] + self._scores[number], (start, number)
-                end += 1
+            longest = min(self._longest.get(word[start : start + 2], 2), len(word) - start)
+            for end in range(start + 1, start + longest + 1):
+                number = self._ids.get(word[start:end])
+                if number is None and end > start + 1:
+                    continue
+                score = best[start] + (self._unknown_score if number is None else self._scores[number])
+                if score > best[end]:
+                    best[end], steps[end] = score, (start, number)
 
         path: list[tuple[int, int, int | None]] = []
         end = len(word)

@@ -2,17 +2,21 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from localguard.detectors import acrostic
 from localguard.detectors.negativity import NegativityDetector
 from localguard.device import CPU, Device
+from localguard.explaining import Explainer
 from localguard.item import SCRIPT_MODES, BadItem, Item
+from localguard.languages import is_foreign
 from localguard.loading import Models
 from localguard.opinions.opinion import Opinion
-from localguard.readings import Reader, Reading
+from localguard.readings import Line, Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
 from localguard.runtime import MODELS
@@ -20,6 +24,7 @@ from localguard.second_opinions import SecondOpinions
 from localguard.stream import Stream, Streams
 from localguard.surroundings import findings_among
 from localguard.verdict import Settings, Verdict
+from localguard.workers import meanwhile
 
 
 class Patience(NamedTuple):
@@ -31,6 +36,7 @@ class Patience(NamedTuple):
 
 
 _UNHURRIED = Patience()
+_MANY_LINES, _MOST_LINES_AHEAD = 500, 40
 
 
 class Pipeline:
@@ -39,24 +45,25 @@ class Pipeline:
         self._reader = Reader(self.models)
         self._second = SecondOpinions(self.models.offense)
         self._negativity = NegativityDetector(self.models.opinions)
+        self._explainer = Explainer(self.models)
         self._streams = Streams()
 
     def judge(
         self,
         items: Sequence[Item | BadItem],
         settings: Settings,
-        stream: str | Stream | None = None,
+        stream: str | None = None,
         *,
         rules: RuleSet = NO_RULES,
         viewer: str | None = None,
         patience: Patience = _UNHURRIED,
+        explained: bool = True,
     ) -> list[Verdict]:
         """One verdict an item, in order. Lines of one `stream` are compared across calls."""
         good = [item for item in items if isinstance(item, Item)]
         readings, late = self._read(good, settings, time.monotonic() + patience.transformers)
-        if not isinstance(stream, str):
-            memory = Stream(repeats_by_id=False) if stream is None else stream
-            found = findings_among(good, readings, memory, None)
+        if stream is None:
+            found = findings_among(good, readings, Stream(repeats_by_id=False), None)
         else:
             with self._streams.using(stream) as memory:
                 found = findings_among(good, readings, memory, time.time())
@@ -73,12 +80,18 @@ class Pipeline:
                 verdict.findings += ruling.findings
                 verdict.is_pending |= ruling.is_pending
         _decide(good, verdicts, settings, rules, viewer, deadline + patience.regexes)
+        if explained:
+            self.explain(verdicts, settings)
         if len(good) == len(items):
             return verdicts
         in_order = iter(verdicts)
         return [next(in_order) if isinstance(item, Item) else Verdict(item) for item in items]
 
-    def recent_lines(self, stream: str) -> list[Item]:
+    def explain(self, verdicts: Sequence[Verdict], settings: Settings) -> None:
+        """Narrows the spans of verdicts that were judged with `explained=False`."""
+        self._explainer.explain(verdicts, settings)
+
+    def recent_lines(self, stream: str) -> list[dict[str, Any]]:
         return self._streams.lines(stream)
 
     def opinions(self, text: str) -> list[Opinion]:
@@ -89,7 +102,7 @@ class Pipeline:
     ) -> tuple[list[Reading], list[bool]]:
         """Each item's reading, and whether a transformer is still to see it. They never see danmaku art."""
         lines = [(item.text, item.kind) for item in items]
-        first = self._reader.read(dict.fromkeys(lines))
+        first = self._read_first(dict.fromkeys(lines), deadline)
         readings = list(map(first.__getitem__, lines))
         names = [(each.name, *each.aliases) for each in settings.names]
         # Before mBERT, because no faster model has looked for this.
@@ -106,6 +119,16 @@ class Pipeline:
             if found := sniping[place]:
                 readings[place] = readings[place]._replace(findings=readings[place].findings + found)
         return readings, late
+
+    def _read_first(self, lines: Collection[Line], deadline: float) -> dict[Line, Reading]:
+        """The small model's stage is half Python, which one core runs at a time. mBERT fills the other."""
+
+        def begin_on_foreign_lines() -> None:
+            foreign = islice((line for line in lines if is_foreign(*line)), _MOST_LINES_AHEAD)
+            self._second.revise(self._reader.read(list(foreign)), deadline)
+
+        with meanwhile(begin_on_foreign_lines) if len(lines) >= _MANY_LINES else nullcontext():
+            return self._reader.read(lines)
 
 
 def _try_rules_on_messages(

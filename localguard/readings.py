@@ -22,7 +22,7 @@ Line = tuple[str, str]
 
 # Judged in one go, so that one worker's Python overlaps with another's model.
 _SMALLEST_PART, _LARGEST_PART = 100, 500
-_CACHED_LINES = 20_000
+_CACHED_LINES = 15_000
 _CACHED_CHARACTERS = 200
 
 

@@ -10,15 +10,14 @@ from localguard.detectors.offense import Answer, OffenseDetector, Question
 from localguard.model_slot import ModelSlot
 from localguard.readings import Line, Reading
 from localguard.recent import Recent
-from localguard.text import MAX_JUDGED_CHARACTERS
+from localguard.text import MAX_JUDGED_CHARACTERS, own_words
 from localguard.thresholds import NO_LEVEL, probability
 from localguard.verdict import Finding
-from localguard.workers import spread
 
 _ABUSE = LEARNED.index("abuse")
 _CACHED_LINES = 3000
 # The deadline is looked at after this many: a few hundredths of a second.
-_CHARACTERS_A_STEP = 240
+_CHARACTERS_A_STEP = 800
 
 
 class SecondOpinions:
@@ -38,33 +37,37 @@ class SecondOpinions:
                 return {}
             lines = [(question.text, question.kind) for question in step]
             answers = zip(lines, detector.detect(step), strict=True)
-            return {line: _revised(detector, line, readings[line], answer) for line, answer in answers}
+            return {line: _revised(line, readings[line], answer) for line, answer in answers}
 
-        group_of = detector.thresholds.group
+        group_of, within_reach = detector.thresholds.group, detector.thresholds.within_reach()
         questions = {
             line: Question(*line, group, score)
             for line, reading in readings.items()
             for score in [reading.scores[_ABUSE] if reading.scores else 0]
-            if (group := group_of(line[0], line[1], reading.is_foreign, score))
+            if (score >= within_reach or reading.is_foreign or line[1] == "comment")
+            and (group := group_of(*line, reading.is_foreign, score))
         }
         revised = self._recent.recall(questions)
         new = [question for line, question in questions.items() if line not in revised]
-        for fresh in spread(judge, list(_steps(new))):
+        for fresh in map(judge, _steps(new)):
             revised |= fresh
             self._recent.keep({line: fresh[line] for line in fresh if len(line[0]) <= MAX_JUDGED_CHARACTERS})
         return revised, questions.keys() - revised.keys()
 
 
-def _revised(detector: OffenseDetector, line: Line, reading: Reading, answer: Answer) -> Reading:
+def _revised(line: Line, reading: Reading, answer: Answer) -> Reading:
     """The joint opinion replaces the small model's. The lexicon's stands."""
     first = next((finding for finding in reading.findings if finding.category == "abuse"), None)
     findings = reading.findings
     if not first or first.source != "lexicon":
         findings = tuple(finding for finding in findings if finding is not first)
         if answer.level < NO_LEVEL:
-            known = first.spans if first and not reading.is_foreign else None
-            spans = known or (answer.clause or detector.worst_clause(*line),)
-            findings = (Finding("abuse", answer.level, "offense", spans), *findings)
+            finding = Finding("abuse", answer.level, "offense", (answer.clause or own_words(*line),))
+            if first and not reading.is_foreign:
+                finding = finding._replace(narrowed_by="blanking")
+            elif not answer.clause:
+                finding = finding._replace(narrowed_by="clauses")
+            findings = (finding, *findings)
     scores = reading.scores[:]
     if scores:
         scores[_ABUSE] = round(float(probability(np.array(answer.log_odds))), 5)
@@ -72,10 +75,10 @@ def _revised(detector: OffenseDetector, line: Line, reading: Reading, answer: An
 
 
 def _steps(questions: list[Question]) -> Iterator[list[Question]]:
-    """Those that the small model hides come first, as a reply may lose them. Like lengths share a batch."""
+    """The most suspicious first: they are the ones that a reply may lose."""
     step: list[Question] = []
     characters = 0
-    for question in sorted(questions, key=lambda each: (-round(each.small_score * 3), len(each.text))):
+    for question in sorted(questions, key=lambda each: -each.small_score):
         step.append(question)
         characters += len(question.text)
         if characters >= _CHARACTERS_A_STEP:

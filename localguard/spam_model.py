@@ -13,7 +13,8 @@ from localguard.text import Span, merge_spans
 from localguard.workers import spread
 
 # In characters. More is no faster, and the session keeps the memory of its largest batch.
-_BATCH = 800
+_BATCH = 1000
+_BATCHES_A_PART = 12
 _FEW = 100
 _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
@@ -73,13 +74,16 @@ class SpamModel:
     def _run(self, windows: Sequence[str]) -> NDArray[np.float32]:
         logits = np.empty((len(windows), len(LEARNED)), dtype=np.float32)
 
-        def judge(batch: list[int]) -> None:
-            characters = self._vocabulary.encode([windows[index] for index in batch])
-            inputs = {"characters": characters, "ngrams": self._vocabulary.ngrams(characters)}
-            logits[batch] = self._session.run(None, inputs)[0]
+        def judge(batches: list[list[int]]) -> None:
+            inputs = list(self._vocabulary.inputs(windows, batches))
+            results = [self._session.run(None, each)[0] for each in inputs]
+            logits[[index for batch in batches for index in batch]] = np.concatenate(results)
 
         batches = list(equal_width_batches(windows, _BATCH, in_characters=True))
-        list(spread(judge, batches, is_small=len(windows) <= _FEW))
+        parts = [
+            batches[start : start + _BATCHES_A_PART] for start in range(0, len(batches), _BATCHES_A_PART)
+        ]
+        list(spread(judge, parts, is_small=len(windows) <= _FEW))
         return logits
 
 

@@ -39,6 +39,10 @@ class Store:
         self._recalled: dict[Callable[[sqlite3.Connection], Any], Any] = {}
         self._unsaved_judge: str | None = None
 
+    def exists(self) -> bool:
+        """Whether anything was ever saved, if only the spare copy is left."""
+        return any(self.path.parent.glob("*.sqlite3"))
+
     def set_aside(self) -> list[Path]:
         """The damaged files that lie in the data folder, oldest first."""
         return self._file.set_aside()

@@ -1,15 +1,15 @@
 """A bounded memory of one video's or room's recent lines, for the detectors that compare lines."""
 
 import itertools
+import marshal
 import math
 import re
 import threading
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from localguard.item import BOTTOM_MODE, TOP_MODE, Item
 from localguard.text import merged_count
@@ -20,6 +20,7 @@ _KEY_CHARACTERS = 100
 _NOBODY = (None, "", "0", 0)
 # The site allows 100 in an ordinary danmaku; only art is longer.
 _KEPT_CHARACTERS = 200
+_KEPT_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
 class Sighting(NamedTuple):
@@ -62,7 +63,8 @@ class Stream:
         self._serials = itertools.count()
         # Both oldest first, and by `_key`.
         self._sightings: dict[int, Sighting] = {}
-        self._lines: dict[int, Item] = {}
+        # Packed, a line weighs a third.
+        self._lines: dict[int, bytes] = {}
         self._by_words: dict[str, list[Sighting]] = {}
         self._pinned: list[Sighting] = []
 
@@ -73,12 +75,19 @@ class Stream:
         """Holds the lines as they were sent, so that a rule can be tried on them."""
         for item in items:
             if item.kind != "comment":
-                is_small = len(item.text) <= _KEPT_CHARACTERS and not item.protect
-                kept = item if is_small else replace(item, text=item.text[:_KEPT_CHARACTERS], protect=())
-                self._lines.setdefault(self._key(item, next(self._serials)), kept)
+                fields = (
+                    item.id,
+                    item.text[:_KEPT_CHARACTERS],
+                    item.kind,
+                    item.time,
+                    item.mode,
+                    item.sender,
+                    item.count,
+                )
+                self._lines[self._key(item, next(self._serials))] = marshal.dumps(fields)
 
-    def lines(self) -> list[Item]:
-        return list(self._lines.values())
+    def lines(self) -> list[dict[str, Any]]:
+        return [dict(zip(_KEPT_FIELDS, marshal.loads(line), strict=True)) for line in self._lines.values()]
 
     def see(self, item: Item, normalised: str, words: str, now: float | None) -> Sighting | None:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
@@ -139,7 +148,7 @@ class Stream:
         return hash((str(item.id), item.text)) if is_named else serial
 
 
-def _oldest(entries: dict[int, Item] | dict[int, Sighting], keeping: int) -> list[int]:
+def _oldest(entries: Collection[int], keeping: int) -> list[int]:
     return list(itertools.islice(entries, max(0, len(entries) - keeping)))
 
 
@@ -147,7 +156,7 @@ class Streams:
     """The streams of the open tabs. The one that has been quiet longest is forgotten first."""
 
     def __init__(
-        self, most_streams: int = 32, most_lines: int = 40_000, most_lines_each: int = 30_000
+        self, most_streams: int = 32, most_lines: int = 32_000, most_lines_each: int = 25_000
     ) -> None:
         self._most_streams = most_streams
         self._most_lines = most_lines
@@ -169,7 +178,7 @@ class Streams:
             while len(streams) > self._most_streams or sum(map(len, streams)) > self._most_lines:
                 self._streams.popitem(last=False)
 
-    def lines(self, name: str) -> list[Item]:
+    def lines(self, name: str) -> list[dict[str, Any]]:
         if (stream := self._streams.get(name)) is None:
             return []
         with stream.lock:

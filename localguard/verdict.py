@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from localguard.categories import DEFAULT_LEVELS, LEARNED
 from localguard.item import BadItem, Item
@@ -21,9 +21,13 @@ class Finding(NamedTuple):
     rule_type: str | None = None
     message: str | None = None
     opinion: Opinion | None = None
+    # Set while the span is the whole line: how the words behind the finding can be found.
+    narrowed_by: Literal["blanking", "clauses"] | None = None
 
     def as_json(self) -> dict[str, Any]:
-        fields = {name: value for name, value in zip(self._fields, self, strict=True) if value is not None}
+        fields = {
+            name: value for name, value in zip(self._fields[:-1], self, strict=False) if value is not None
+        }
         return fields | {"opinion": self.opinion._asdict()} if self.opinion else fields
 
 

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Part = TypeVar("Part")
@@ -27,3 +28,11 @@ def spread(
     """In order. A small job runs in its own thread: a live line must not queue behind a segment."""
     is_worker = threading.current_thread().name.startswith(_NAME)
     return map(job, parts) if is_small or is_worker or len(parts) < 2 else _POOL.map(job, parts)
+
+
+@contextmanager
+def meanwhile(job: Callable[[], object]) -> Iterator[None]:
+    """Runs `job` on a worker beside the block, and waits for it at the block's end."""
+    running = _POOL.submit(job)
+    yield
+    running.result()

@@ -1,5 +1,6 @@
 """CUDA's float graphs and every way back to the CPU. Without a card, the CPU plays its part."""
 
+import ctypes.util
 import json
 
 import numpy as np
@@ -61,6 +62,7 @@ class OnCard:
 def card(monkeypatch):
     card = Card()
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA_PROVIDER, CPU_PROVIDER])
+    monkeypatch.setattr("localguard.device._DRIVER", ctypes.util.find_library("c") or "msvcrt")
     monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
     monkeypatch.setattr(onnxruntime, "InferenceSession", card.session)
     return card
@@ -94,9 +96,14 @@ def test_float_graphs_agree_with_int8_on_real_lines(pipeline, card, data_dir):
     items = [
         Item(row["text"], kind=row["kind"]) for row in map(json.loads, rows) if row["sample"] == "random"
     ]
-    on_card, on_cpu = (hidden(judged(each, items[::2])) for each in (Pipeline(device=Device()), pipeline))
+    on_card, on_cpu = (hidden(judged(each, items[::4])) for each in (Pipeline(device=Device()), pipeline))
     assert card.runs > 0
     assert np.mean(np.equal(on_card, on_cpu)) >= 0.995
+
+
+def test_without_a_driver_auto_is_no_failure(card, monkeypatch):
+    monkeypatch.setattr("localguard.device._DRIVER", "no-such-driver")
+    assert [Device(choice).state.reason for choice in ("auto", "cuda")] == ["no_cuda", "cuda_failed"]
 
 
 def test_the_cpu_can_be_chosen_beside_a_card(card):

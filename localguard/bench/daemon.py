@@ -30,14 +30,17 @@ class Daemon(NamedTuple):
     token: str
 
     def call(self, path: str, body: dict[str, Any] | bytes | None = None) -> Any:
+        return json.loads(self.fetch(path, body))
+
+    def fetch(self, path: str, body: dict[str, Any] | bytes | None) -> bytes:
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         content = json.dumps(body).encode() if isinstance(body, dict) else body
         with closing(HTTPConnection(ADDRESS, self.port, timeout=120)) as connection:
             connection.request("GET" if body is None else "POST", path, content, headers)
             reply = connection.getresponse()
-            answer = json.load(reply)
+            answer = reply.read()
         if reply.status != 200:
-            raise LocalGuardError(answer["message"])
+            raise LocalGuardError(json.loads(answer)["message"])
         return answer
 
     @property

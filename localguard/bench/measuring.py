@@ -107,7 +107,8 @@ def _live_line_seconds(daemon: Daemon, text: str) -> float:
 def _reply_beside_a_room(daemon: Daemon, reply: bytes, lines: Sequence[str]) -> tuple[float, float]:
     live: list[float] = []
     with ThreadPoolExecutor(1) as other_tab:
-        judged = other_tab.submit(_seconds, lambda: daemon.call("/v1/segment?stream=video", reply))
+        # Not parsed: that would hold up the live lines here, where tabs would not.
+        judged = other_tab.submit(_seconds, lambda: daemon.fetch("/v1/segment?stream=video", reply))
         while not (live and judged.done()):
             live.append(_live_line_seconds(daemon, lines[len(live) % len(lines)]))
             time.sleep(_PAUSE_SECONDS)

@@ -55,7 +55,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
 def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
     """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
     store = Store(data_folder())
-    saved = store.settings()[0] if store.path.exists() else Settings()
+    saved = store.settings()[0] if store.exists() else Settings()
     switched_on = only or [
         name for name, own in saved.levels.items() if own or (protect and name == "negativity")
     ]
@@ -67,7 +67,7 @@ def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence
 
 def saved_rules() -> RuleSet:
     store = Store(data_folder())
-    return RuleBook(store, _report_runaway).in_force() if store.path.exists() else NO_RULES
+    return RuleBook(store, _report_runaway).in_force() if store.exists() else NO_RULES
 
 
 def _report_runaway(rule: Rule) -> None:

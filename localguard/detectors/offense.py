@@ -26,6 +26,8 @@ _MOST_CLAUSES = 24
 _CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
 # In log-odds. A clause may be a quotation, or the first half of a joke.
 _DOUBT_OUT_OF_CONTEXT = 0.7
+# A probability of 97%, which mBERT hardly ever gives a line that the small model finds harmless.
+_SUREST_LOGIT = 3.5
 
 
 class OffenseThresholds(BaseModel):
@@ -50,6 +52,12 @@ class OffenseThresholds(BaseModel):
         if kind != "comment":
             return "danmaku" if small_score >= self.gate["danmaku"] else None
         return "comment" if len(text) >= _LONG_COMMENT or small_score >= self.gate["comment"] else None
+
+    def within_reach(self) -> float:
+        """The small model's score below which not even the surest second opinion would hide a danmaku."""
+        small, large, intercept = self.weights["danmaku"]
+        needed = self.log_odds["danmaku"][-1] - intercept - large * _SUREST_LOGIT
+        return float(probability(np.array(needed / small))) if small > 0 else 0
 
     def joint(self, groups: Sequence[Group], small_scores: Sequence[float], logits: NDArray) -> NDArray:
         small, large, intercept = np.array([self.weights[group] for group in groups]).reshape(-1, 3).T

@@ -33,32 +33,38 @@ class SpamDetector:
         self, texts: Sequence[str], is_comment: Sequence[bool]
     ) -> tuple[list[tuple[int, Finding]], list[list[float]]]:
         """Findings, and every text's scores. Takes normalised texts, and its spans point into them."""
-        logits, insults = self._logits(texts)
-        log_odds = self._thresholds.calibrate(logits)
+        log_odds = self.log_odds(texts)
         log_odds[[not text for text in texts]] = -np.inf
         levels = self._thresholds.levels(log_odds, np.array(is_comment, dtype=bool))
-        found = [(index, category) for index, category in np.argwhere(levels < NO_LEVEL).tolist()]
-
-        # Junk is a line that says nothing, so the cause is all of it.
-        explained = [(index, category) for index, category in found if category != _JUNK]
-        causes = self._model.causes(
-            [((insults if category == _ABUSE else texts)[index], category) for index, category in explained]
-        )
-        spans: dict[tuple[int, int], tuple[Span, ...]] = dict(zip(explained, causes, strict=True))
         findings = []
-        for index, category in found:
-            marked = spans.get((index, category), ((0, len(texts[index])),))
-            findings.append((index, Finding(LEARNED[category], int(levels[index, category]), "spam", marked)))
+        for index, category in np.argwhere(levels < NO_LEVEL).tolist():
+            finding = Finding(
+                LEARNED[category], int(levels[index, category]), "spam", ((0, len(texts[index])),)
+            )
+            # Junk is a line that says nothing, so the cause is all of it.
+            findings.append(
+                (index, finding if category == _JUNK else finding._replace(narrowed_by="blanking"))
+            )
         return findings, probability(log_odds).round(5).tolist()
+
+    def causes(self, questions: Sequence[tuple[str, str]]) -> list[tuple[Span, ...]]:
+        """For each normalised text and category, the words that count most."""
+        insults = iter(self._logits([text for text, category in questions if category == "abuse"])[1])
+        return self._model.causes(
+            [
+                (next(insults) if category == "abuse" else text, LEARNED.index(category))
+                for text, category in questions
+            ]
+        )
 
     def _logits(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], list[str]]:
         """Logits, and the spelling behind each `abuse` one: the worse of the sent and the respelt."""
-        logits, insults = self._model.logits(texts), list(texts)
         respelt = {index: other for index, text in enumerate(texts) if (other := self.respell(text)) != text}
-        for index, logit in zip(respelt, self._model.logits(list(respelt.values()))[:, _ABUSE], strict=True):
+        logits, insults = self._model.logits([*texts, *respelt.values()]), list(texts)
+        for index, logit in zip(respelt, logits[len(texts) :, _ABUSE], strict=True):
             if logit > logits[index, _ABUSE]:
                 logits[index, _ABUSE], insults[index] = logit, respelt[index]
-        return logits, insults
+        return logits[: len(texts)], insults
 
 
 class NoSpamDetector:

@@ -1,20 +1,14 @@
 """Small files that are read whole: blocklists and backups."""
 
 import json
-import re
 from typing import Any
 
 from localguard.errors import BadInputError, LimitError
-from localguard.limits import REQUEST_BYTES, RULES
+from localguard.limits import REQUEST_BYTES, RULES, check_field_count, holds_more_values
 
 # Parsed, a value weighs up to fifty times its bytes. A rule is at most fifteen values.
 MOST_VALUES = 25 * RULES
 TOO_MANY_VALUES = f"The limit is {RULES:,} rules, and the file holds far more entries. Nothing was changed."
-
-_TOO_MANY_JSON_VALUES = re.compile(
-    r"""(?: (?: "(?:[^"\\]++|\\.)*+" | [^",\[{]++ )*+ [,\[{] ){%d}+""" % MOST_VALUES,  # noqa: UP031
-    re.VERBOSE | re.DOTALL,
-)
 
 
 def document_text(data: bytes) -> str:
@@ -29,10 +23,10 @@ def document_text(data: bytes) -> str:
 
 
 def document_json(text: str) -> Any:
-    if _TOO_MANY_JSON_VALUES.match(text):
+    if holds_more_values(text, MOST_VALUES):
         raise LimitError(TOO_MANY_VALUES)
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, object_hook=check_field_count)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadInputError(f"The file is not valid JSON at {place}: {error.msg}.", "bad_json") from None

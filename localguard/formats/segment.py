@@ -10,7 +10,10 @@ from localguard.errors import BadInputError
 from localguard.formats.records import Record, visible_text
 from localguard.item import BadItem, Item
 
-_VARINT, _FIXED64, _BYTES, _FIXED32 = 0, 1, 2, 5
+_VARINT, _BYTES = 0, 2
+_FIXED_SIZES = {1: 8, 5: 4}
+# A real reply has a handful.
+_MOST_OTHER_FIELDS = 100_000
 _RECORD_TAG = 1 << 3 | _BYTES
 
 
@@ -36,21 +39,22 @@ _Danmaku = _record_class()
 
 
 def read_segment(data: bytes) -> Iterator[Record]:
-    position = 0
+    position = others = 0
     while position < len(data):
         start = position
         tag, position = _varint(data, position)
         wire_type = tag & 7
-        if tag < 8 or wire_type not in (_VARINT, _FIXED64, _BYTES, _FIXED32):
-            raise _damaged(start)
-        if wire_type == _VARINT:
-            _, position = _varint(data, position)
-        elif wire_type == _BYTES:
+        if wire_type == _BYTES and tag >= 8:
             size, body = _varint(data, position)
             position = body + size
+        elif wire_type == _VARINT and tag >= 8:
+            _, position = _varint(data, position)
+        elif wire_type in _FIXED_SIZES and tag >= 8:
+            position += _FIXED_SIZES[wire_type]
         else:
-            position += 8 if wire_type == _FIXED64 else 4
-        if position > len(data):
+            raise _damaged(start)
+        others += tag != _RECORD_TAG
+        if position > len(data) or others > _MOST_OTHER_FIELDS:
             raise _damaged(start)
         if tag == _RECORD_TAG:
             yield Record(_item(data[body:position]), (start, position))
@@ -61,13 +65,15 @@ def _item(body: bytes) -> Item | BadItem:
         record = _Danmaku.FromString(body)
     except DecodeError:
         return BadItem("this record is damaged")
+    mode = record.mode
     return Item(
-        visible_text(record.content.decode(errors="replace"), record.mode),
-        id=record.id_text.decode(errors="replace") or str(record.id),
-        time=record.milliseconds / 1000,
-        mode=record.mode,
-        pool=record.pool,
-        sender=record.sender.decode(errors="replace"),
+        visible_text(record.content.decode("utf-8", "replace"), mode),
+        record.id_text.decode("utf-8", "replace") or str(record.id),
+        "danmaku",
+        record.milliseconds / 1000,
+        mode,
+        record.pool,
+        record.sender.decode("utf-8", "replace"),
     )
 
 

@@ -19,7 +19,7 @@ def _in_order(surfaces: tuple[Kind, ...]) -> tuple[Kind, ...]:
     return tuple(surface for surface in SURFACES if surface in surfaces)
 
 
-Surfaces = Annotated[tuple[Kind, ...], Field(min_length=1), AfterValidator(_in_order)]
+Surfaces = Annotated[tuple[Kind, ...], Field(min_length=1, fail_fast=True), AfterValidator(_in_order)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,7 +87,7 @@ def _answer(error: Exception) -> Response:
             status, code, message = (
                 500,
                 "internal",
-                "LocalGuard failed. Its window shows why; please report it.",
+                "LocalGuard failed. Its window or its log shows why; please report it.",
             )
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return Response(error_body(code, message), status, headers, mimetype="application/json")

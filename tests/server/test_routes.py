@@ -93,8 +93,21 @@ def test_a_reply_is_answered_with_the_ranges_to_cut(client, whole, one):
     assert cut(whole(good, bad, last), answer["remove"]) == whole(good, last)
     assert [(verdict["id"], verdict["time"]) for verdict in answer["verdicts"]] == [("2", 3)]
     assert answer["total"] == 3
-    del answer["verdicts"]
-    assert client.post("/v1/segment?brief=1", data=whole(good, bad, last)).json == answer
+
+
+def test_the_ranges_leave_before_any_span_is_narrowed(client, pipeline, monkeypatch):
+    explained = []
+    monkeypatch.setattr(pipeline, "explain", lambda verdicts, _settings: explained.append(len(verdicts)))
+    reply = client.post("/v1/segment", data=segment(*(record("nmsl", id=n) for n in range(1, 700))))
+    parts = reply.iter_encoded()
+    head = next(parts)
+    assert head.startswith(b'{"remove":[[0,')
+    assert explained == []
+    assert len(json.loads(head + b"".join(parts))["verdicts"]) == explained[0] == 699
+
+
+def test_a_reply_of_nothing_but_other_fields_is_refused(client):
+    assert client.post("/v1/segment", data=b"\x10\x00" * 200_000).status_code == 400
 
 
 def test_empty_and_unreadable_replies(client):
