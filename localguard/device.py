@@ -131,6 +131,8 @@ def _open(model: Path | bytes, *providers: str | tuple[str, dict[str, str]]) -> 
     options.intra_op_num_threads = 1
     # Every batch has another shape, so plans kept by shape would only pile up.
     options.enable_mem_pattern = False
+    # An arena keeps the memory of its largest batch for good.
+    options.enable_cpu_mem_arena = False
     # Its own fallback would run the float graph on the CPU, and not say so.
     return onnxruntime.InferenceSession(model, options, providers=list(providers), enable_fallback=False)
 

@@ -10,13 +10,13 @@ from localguard.loading import Models
 from localguard.recent import Recent
 from localguard.text import MAX_JUDGED_CHARACTERS, Span, normalise, original_spans
 from localguard.verdict import Settings, Verdict
-from localguard.workers import spread
+from localguard.workers import spread, worker_count
 
 # A text, its kind, a category, and a finding's `narrowed_by`.
 _Question = tuple[str, str, str, str]
 
 _CACHED_FINDINGS = 3000
-_QUESTIONS_A_PART = 6
+_FEW, _QUESTIONS_A_ROUND = 4, 60
 
 
 class Explainer:
@@ -39,8 +39,10 @@ class Explainer:
         questions = dict.fromkeys(question for *_, question in asked)
         spans = self._recent.recall(questions)
         new = sorted(questions.keys() - spans.keys(), key=lambda question: (-len(question[0]), question))
-        parts = [new[start : start + _QUESTIONS_A_PART] for start in range(0, len(new), _QUESTIONS_A_PART)]
-        for fresh in spread(self._answer, parts):
+        # Dealt out like cards, since a line costs the square of its length.
+        count = min(len(new), worker_count() * (1 + len(new) // _QUESTIONS_A_ROUND))
+        parts = [new[first::count] for first in range(count)]
+        for fresh in spread(self._answer, parts, is_small=len(new) <= _FEW):
             spans |= fresh
             self._recent.keep(fresh)
         for verdict, place, question in asked:

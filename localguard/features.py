@@ -1,7 +1,6 @@
 """Turns normalised text into the small model's inputs, the same way for training and for judging."""
 
 import json
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -30,8 +29,10 @@ class Vocabulary:
         self.rows = list(rows)
         self.sounds = np.array(sounds, dtype=np.uint64)
         self.ngram_buckets = ngram_buckets
-        self._row_of = np.full(sys.maxunicode + 1, UNKNOWN, dtype=np.uint16)
-        self._row_of[_code_points("".join(rows))] = np.arange(len(rows)).repeat(list(map(len, rows)))
+        known = code_points("".join(rows))
+        # The last entry stands for all that lies beyond it.
+        self._row_of = np.full(known.max(initial=END) + 2, UNKNOWN, dtype=np.uint16)
+        self._row_of[known] = np.arange(len(rows)).repeat(list(map(len, rows)))
         self._row_of[:3] = PAD, BEGIN, END
 
     @classmethod
@@ -72,7 +73,7 @@ class Vocabulary:
         return np.ascontiguousarray(hashes.transpose(1, 2, 0), dtype=np.int32)
 
     def _rows(self, framed: Iterable[str]) -> Ids:
-        return self._row_of.take(_code_points("".join(framed))).astype(np.int32)
+        return self._row_of.take(code_points("".join(framed)), mode="clip").astype(np.int32)
 
 
 def equal_width_batches(
@@ -99,5 +100,5 @@ def _width(length: int) -> int:
     return length if length <= _EXACT_UP_TO else -(-length // _PAD_STEP) * _PAD_STEP
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
+def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), dtype="<u4")

@@ -1,12 +1,20 @@
-"""Hands freed memory back to the system."""
+"""Keeps glibc from holding on to freed memory. Other systems' allocators hand it back by themselves."""
 
 import ctypes
 import sys
 
-# Only glibc has it, and only glibc needs it: it keeps each thread's peak for good.
-_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+_M_ARENA_MAX = -8
+
+_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
+_is_glibc = hasattr(_libc, "gnu_get_libc_version")
+
+
+def share_heaps() -> None:
+    """To be called before any thread starts. Each would get a heap that stays as large as it ever was."""
+    if _libc and _is_glibc:
+        _libc.mallopt(_M_ARENA_MAX, 2)
 
 
 def release_freed_memory() -> None:
-    if _trim:
-        _trim(0)
+    if _libc and _is_glibc:
+        _libc.malloc_trim(0)

@@ -2,9 +2,7 @@
 
 import math
 import time
-from collections.abc import Collection, Sequence
-from contextlib import nullcontext
-from itertools import islice
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +11,9 @@ from localguard.detectors.negativity import NegativityDetector
 from localguard.device import CPU, Device
 from localguard.explaining import Explainer
 from localguard.item import SCRIPT_MODES, BadItem, Item
-from localguard.languages import is_foreign
 from localguard.loading import Models
 from localguard.opinions.opinion import Opinion
-from localguard.readings import Line, Reader, Reading
+from localguard.readings import Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
 from localguard.runtime import MODELS
@@ -24,7 +21,6 @@ from localguard.second_opinions import SecondOpinions
 from localguard.stream import Stream, Streams
 from localguard.surroundings import findings_among
 from localguard.verdict import Settings, Verdict
-from localguard.workers import meanwhile
 
 
 class Patience(NamedTuple):
@@ -36,7 +32,6 @@ class Patience(NamedTuple):
 
 
 _UNHURRIED = Patience()
-_MANY_LINES, _MOST_LINES_AHEAD = 500, 40
 
 
 class Pipeline:
@@ -102,7 +97,7 @@ class Pipeline:
     ) -> tuple[list[Reading], list[bool]]:
         """Each item's reading, and whether a transformer is still to see it. They never see danmaku art."""
         lines = [(item.text, item.kind) for item in items]
-        first = self._read_first(dict.fromkeys(lines), deadline)
+        first = self._reader.read(dict.fromkeys(lines))
         readings = list(map(first.__getitem__, lines))
         names = [(each.name, *each.aliases) for each in settings.names]
         # Before mBERT, because no faster model has looked for this.
@@ -119,16 +114,6 @@ class Pipeline:
             if found := sniping[place]:
                 readings[place] = readings[place]._replace(findings=readings[place].findings + found)
         return readings, late
-
-    def _read_first(self, lines: Collection[Line], deadline: float) -> dict[Line, Reading]:
-        """The small model's stage is half Python, which one core runs at a time. mBERT fills the other."""
-
-        def begin_on_foreign_lines() -> None:
-            foreign = islice((line for line in lines if is_foreign(*line)), _MOST_LINES_AHEAD)
-            self._second.revise(self._reader.read(list(foreign)), deadline)
-
-        with meanwhile(begin_on_foreign_lines) if len(lines) >= _MANY_LINES else nullcontext():
-            return self._reader.read(lines)
 
 
 def _try_rules_on_messages(

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from localguard.detectors import lexicon
@@ -49,7 +50,7 @@ class Reader:
         readings = self._recent.recall(lines)
         # Texts of one length share the model's batches. The longest go first, so the workers end together.
         new = sorted((line for line in lines if line not in readings), key=lambda line: -len(line[0]))
-        size = min(max(len(new) // (3 * worker_count()), _SMALLEST_PART), _LARGEST_PART)
+        size = min(max(-(-len(new) // (3 * worker_count())), _SMALLEST_PART), _LARGEST_PART)
         parts = [new[start : start + size] for start in range(0, len(new), size)]
         for part, fresh in zip(parts, spread(self._read_afresh, parts), strict=True):
             readings.update(zip(part, fresh, strict=True))
@@ -62,24 +63,23 @@ class Reader:
         found = defaultdict(list)
         for place, finding in (*lexicon.detect(texts), *learned):
             found[place].append(finding)
-        acrostics = self._acrostics(lines)
 
         readings = []
         for place, (line, text, chances) in enumerate(zip(lines, texts, scores, strict=True)):
             foreign = is_foreign(*line)
             is_plain = place not in found and line[1] != "comment"
             findings = () if is_plain else _in_original(line, found[place], foreign)
-            message, hidden = acrostics.get(line, (None, None))
-            if hidden:
-                findings += (hidden,)
-            readings.append(Reading(text, words_of(text), findings, array("d", chances), foreign, message))
+            readings.append(Reading(text, words_of(text), findings, array("d", chances), foreign))
+        for place, (message, hidden) in self._acrostics(lines):
+            findings = readings[place].findings + ((hidden,) if hidden else ())
+            readings[place] = readings[place]._replace(findings=findings, message=message)
         return readings
 
-    def _acrostics(self, lines: Sequence[Line]) -> dict[Line, Acrostic]:
-        poems = {line: found for line in lines if (found := find_poems(*line))}
+    def _acrostics(self, lines: Sequence[Line]) -> Iterable[tuple[int, Acrostic]]:
+        poems = {place: found for place, found in enumerate(starmap(find_poems, lines)) if found}
         if poems and (detector := self._models.acrostic.get()):
-            return dict(zip(poems, detector.detect(list(poems.values())), strict=True))
-        return {}
+            return zip(poems, detector.detect(list(poems.values())), strict=True)
+        return ()
 
 
 def _in_original(line: Line, findings: Sequence[Finding], foreign: bool) -> tuple[Finding, ...]:

@@ -16,8 +16,8 @@ from localguard.verdict import Finding
 
 _ABUSE = LEARNED.index("abuse")
 _CACHED_LINES = 3000
-# The deadline is looked at after this many: a few hundredths of a second.
-_CHARACTERS_A_STEP = 800
+# The deadline is looked at after this many: about a twentieth of a second.
+_CHARACTERS_A_STEP = 1000
 
 
 class SecondOpinions:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from localguard.categories import LEARNED
 from localguard.device import CPU, Device, Session
 from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.text import Span, merge_spans
+from localguard.text import Span, fold_characters, merge_spans
 from localguard.workers import spread
 
-# In characters. More is no faster, and the session keeps the memory of its largest batch.
+# In characters. More is no faster.
 _BATCH = 1000
 _BATCHES_A_PART = 12
 _FEW = 100
@@ -29,6 +29,8 @@ class SpamModel:
         self._session = Session(folder / "model.onnx", device)
         # A damaged file shows now, and not in a request.
         self.logits(["好"])
+        # Each character is worked out when first met, which the first reply would have to wait for.
+        fold_characters("".join(row[:1] for row in self._vocabulary.rows))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, categories]. A long text scores as its worst window."""

@@ -91,13 +91,11 @@ class Stream:
 
     def see(self, item: Item, normalised: str, words: str, now: float | None) -> Sighting | None:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
-        if item.kind == "comment" or item.is_craft:
-            return None
         is_live = item.kind == "live"
         time = now if item.time is None and is_live else item.time
         people = max(item.count, merged_count(item.text))
         sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
-        if time is None and sender is None and people == 1:
+        if (time is None and sender is None and people == 1) or item.kind == "comment" or item.is_craft:
             return None
 
         serial = next(self._serials)
@@ -113,7 +111,7 @@ class Stream:
                 self._by_words[words].append(sighting)
             else:
                 self._by_words[words] = [sighting]
-            if mode != 1 and sighting.is_pinned:
+            if sighting.is_pinned:
                 self._pinned.append(sighting)
         self._sightings[key] = sighting
         return sighting

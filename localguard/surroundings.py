@@ -48,7 +48,7 @@ def _repeats(new: list[Sighting], stream: Stream) -> tuple[dict[int, int], dict[
         # Most words are said once.
         if len(alike := stream.saying(words)) > 1:
             floods.update((line.serial, level) for line, level in flood.levels(since(alike, relevant)))
-            if on_video:
+            if on_video and len(alike) > cover.A_FEW:
                 covers.update((line.serial, level) for line, level in cover.chant_levels(alike))
     if any(sighting.is_pinned for sighting in new):
         covers.update((line.serial, level) for line, level in cover.pinned_levels(stream.pinned()))

@@ -1,10 +1,10 @@
 """The threads that all large jobs share, so that together they never take every core."""
 
 import os
+import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import TypeVar
 
 Part = TypeVar("Part")
@@ -20,6 +20,8 @@ def worker_count() -> int:
 
 
 _POOL = ThreadPoolExecutor(worker_count(), _NAME)
+# A thread that returns from a model would wait five milliseconds for another's Python, its core idle.
+sys.setswitchinterval(0.0002)
 
 
 def spread(
@@ -28,11 +30,3 @@ def spread(
     """In order. A small job runs in its own thread: a live line must not queue behind a segment."""
     is_worker = threading.current_thread().name.startswith(_NAME)
     return map(job, parts) if is_small or is_worker or len(parts) < 2 else _POOL.map(job, parts)
-
-
-@contextmanager
-def meanwhile(job: Callable[[], object]) -> Iterator[None]:
-    """Runs `job` on a worker beside the block, and waits for it at the block's end."""
-    running = _POOL.submit(job)
-    yield
-    running.result()

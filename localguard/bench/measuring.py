@@ -67,7 +67,7 @@ def measure(texts: Sequence[str], reply: bytes | None, options: Sequence[str] = 
         reply_ms, meanwhile_ms = _reply_beside_a_room(daemon, reply, lines) if reply else (None, None)
     with fresh_daemon(options) as (daemon, third_start):
         at_start = daemon.resident_bytes
-        rate = _lines_a_second(daemon, lines)
+        rate = lines_a_second(daemon, lines)
         if reply:
             daemon.call("/v1/segment?stream=video", reply)
         used = daemon.resident_bytes
@@ -87,7 +87,7 @@ def measure(texts: Sequence[str], reply: bytes | None, options: Sequence[str] = 
         )
 
 
-def _lines_a_second(daemon: Daemon, lines: Sequence[str]) -> float:
+def lines_a_second(daemon: Daemon, lines: Sequence[str]) -> float:
     """One request after another, with the client's own writing and reading of JSON."""
 
     def send_all() -> None:

@@ -8,7 +8,7 @@ from localguard.categories import BALANCED, GENTLE, STRICT
 from localguard.item import BOTTOM_MODE, TOP_MODE, Item
 from localguard.stream import Sighting
 
-_A_FEW = 3
+A_FEW = 3
 _PINNED_SECONDS = 4.5
 _CHANT_SECONDS = 10
 
@@ -36,7 +36,8 @@ def chant_levels(alike: Sequence[Sighting]) -> Iterator[tuple[Sighting, int]]:
 
 def own_level(item: Item, sighting: Sighting | None) -> int | None:
     """What the item shows by itself. With a time, a bottom line is left to `pinned_levels`."""
-    if item.kind != "danmaku" or item.is_craft:
+    is_plain = item.mode != BOTTOM_MODE and len(item.text) < _STRETCHED_CHARACTERS
+    if is_plain or item.kind != "danmaku" or item.is_craft:
         return None
     if item.mode == BOTTOM_MODE and item.time is None and (sighting is None or sighting.people == 1):
         return GENTLE
@@ -49,9 +50,9 @@ def own_level(item: Item, sighting: Sighting | None) -> int | None:
 
 def _surplus(lines: Iterable[Sighting], seconds: float) -> Iterator[Sighting]:
     """Those that arrive while a few are already showing."""
-    showing: deque[float] = deque(maxlen=_A_FEW)
+    showing: deque[float] = deque(maxlen=A_FEW)
     for line in lines:
-        if len(showing) == _A_FEW and line.time - showing[0] < seconds:
+        if len(showing) == A_FEW and line.time - showing[0] < seconds:
             yield line
         else:
             showing.append(line.time)

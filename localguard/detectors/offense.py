@@ -115,7 +115,7 @@ class OffenseDetector:
 
     def _outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
         """The worse of each text as sent and with its homophones undone."""
-        respelt = list(map(self._small.respell, spellings))
+        respelt = self._small.respell(spellings)
         places = {text: place for place, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
         outputs = self._model.outputs(list(places))
         return np.maximum(*(outputs[[places[text] for text in texts]] for texts in (spellings, respelt)))

@@ -59,7 +59,8 @@ class SpamDetector:
 
     def _logits(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], list[str]]:
         """Logits, and the spelling behind each `abuse` one: the worse of the sent and the respelt."""
-        respelt = {index: other for index, text in enumerate(texts) if (other := self.respell(text)) != text}
+        others = enumerate(self.respell(texts))
+        respelt = {index: other for index, other in others if other is not texts[index]}
         logits, insults = self._model.logits([*texts, *respelt.values()]), list(texts)
         for index, logit in zip(respelt, logits[len(texts) :, _ABUSE], strict=True):
             if logit > logits[index, _ABUSE]:
@@ -70,8 +71,8 @@ class SpamDetector:
 class NoSpamDetector:
     """Stands in for a damaged model and finds nothing, so that those which build on it can go on."""
 
-    def respell(self, text: str) -> str:
-        return text
+    def respell(self, texts: Sequence[str]) -> list[str]:
+        return list(texts)
 
     def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
         return np.full((len(texts), len(LEARNED)), -np.inf)

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from localguard.features import code_points
+
 EDGE, UNKNOWN = 0, 1
 # Each is (by sound, first place, last place), counted from a character of the phrase.
 GRAMS = ((0, 0, 0), (0, -1, 0), (0, -2, 0), (1, 0, 0), (1, -1, 0), (1, -2, 0))
@@ -40,8 +42,7 @@ class Phrasing:
 
     def rows(self, text: str) -> Rows:
         """NUL stands for a phrase's edge."""
-        points = np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
-        return self._row_of.take(points, mode="clip").astype(np.int64)
+        return self._row_of.take(code_points(text), mode="clip").astype(np.int64)
 
     def gram_hashes(self, rows: Rows) -> NDArray[np.uint64]:
         """[grams, places]."""

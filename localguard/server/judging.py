@@ -27,7 +27,7 @@ _SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)
 _CHECK_PATIENCE = Patience(transformers=8, regexes=8)
 # Those of the extensions that this daemon serves.
 _PROTOCOLS = {"oldest": 1, "newest": 1}
-_FEW_VERDICTS, _VERDICTS_A_WRITE = 20, 500
+_VERDICTS_A_WRITE = 500
 
 
 class _Context(BaseModel):
@@ -86,9 +86,8 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
                 yield b"," * bool(start) + written[1:-1]
             yield b"]}"
 
-        return Response(
-            parts() if len(verdicts) > _FEW_VERDICTS else b"".join(parts()), mimetype="application/json"
-        )
+        body = parts() if "remove" in fields else b"".join(parts())
+        return Response(body, mimetype="application/json")
 
     @routes.get("/health")
     def health() -> dict[str, Any]:
@@ -110,9 +109,9 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         verdicts, settings, fields = judge([record.item for record in records], context, _SEGMENT_PATIENCE)
         remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
         flagged = [verdict for verdict in verdicts if verdict.findings]
-        reply = answer(_Judged(flagged, settings, {"remove": remove, "total": len(records), **fields}))
-        reply.call_on_close(release_freed_memory)
-        return reply
+        response = answer(_Judged(flagged, settings, {"remove": remove, "total": len(records), **fields}))
+        response.call_on_close(release_freed_memory)
+        return response
 
     @routes.post("/opinions")
     def opinions() -> dict[str, Any]:
