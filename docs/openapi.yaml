@@ -110,6 +110,11 @@ paths:
         - { name: uploader, in: query, schema: { type: string, maxLength: 200 }, example: "2" }
         - { name: series, in: query, schema: { type: string, maxLength: 200 }, example: "3" }
         - { name: viewer, in: query, schema: { type: string, maxLength: 200 }, example: "4" }
+        - name: hurry
+          in: query
+          description: Answers sooner, and may leave more texts `pending`.
+          schema: { type: boolean, default: false }
+          example: false
       requestBody:
         description: The reply's bytes, protobuf or XML, under any content type.
         content:

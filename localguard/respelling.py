@@ -37,6 +37,6 @@ class Respeller:
         return respelt
 
 
-def _pairs(text: str) -> NDArray[np.uint64]:
-    points = code_points(text).astype(np.uint64)
+def _pairs(text: str) -> NDArray[np.int64]:
+    points = code_points(text).astype(np.int64)
     return points[:-1] << 32 | points[1:]

@@ -16,8 +16,9 @@ from localguard.verdict import Finding
 
 _ABUSE = LEARNED.index("abuse")
 _CACHED_LINES = 3000
-# The deadline is looked at after this many: about a twentieth of a second.
-_CHARACTERS_A_STEP = 1000
+# The deadline is looked at between steps. A long one fills the model's batches better.
+_LONG_STEP_CHARACTERS, _SHORT_STEP_CHARACTERS = 1000, 200
+_SHORT_STEPS_SECONDS = 0.15
 
 
 class SecondOpinions:
@@ -32,13 +33,6 @@ class SecondOpinions:
         if (detector := self._slot.get()) is None:
             return {}, set()
 
-        def judge(step: list[Question]) -> dict[Line, Reading]:
-            if time.monotonic() >= deadline:
-                return {}
-            lines = [(question.text, question.kind) for question in step]
-            answers = zip(lines, detector.detect(step), strict=True)
-            return {line: _revised(line, readings[line], answer) for line, answer in answers}
-
         group_of, within_reach = detector.thresholds.group, detector.thresholds.within_reach()
         questions = {
             line: Question(*line, group, score)
@@ -49,7 +43,10 @@ class SecondOpinions:
         }
         revised = self._recent.recall(questions)
         new = [question for line, question in questions.items() if line not in revised]
-        for fresh in map(judge, _steps(new)):
+        for step in _steps(new, deadline):
+            lines = [(question.text, question.kind) for question in step]
+            answers = zip(lines, detector.detect(step), strict=True)
+            fresh = {line: _revised(line, readings[line], answer) for line, answer in answers}
             revised |= fresh
             self._recent.keep({line: fresh[line] for line in fresh if len(line[0]) <= MAX_JUDGED_CHARACTERS})
         return revised, questions.keys() - revised.keys()
@@ -74,15 +71,13 @@ def _revised(line: Line, reading: Reading, answer: Answer) -> Reading:
     return reading._replace(findings=findings, scores=scores, severity=answer.severity)
 
 
-def _steps(questions: list[Question]) -> Iterator[list[Question]]:
+def _steps(questions: list[Question], deadline: float) -> Iterator[list[Question]]:
     """The most suspicious first: they are the ones that a reply may lose."""
-    step: list[Question] = []
-    characters = 0
-    for question in sorted(questions, key=lambda each: -each.small_score):
-        step.append(question)
-        characters += len(question.text)
-        if characters >= _CHARACTERS_A_STEP:
-            yield step
-            step, characters = [], 0
-    if step:
+    waiting = sorted(questions, key=lambda question: question.small_score)
+    while waiting and (seconds := deadline - time.monotonic()) > 0:
+        room = _LONG_STEP_CHARACTERS if seconds > _SHORT_STEPS_SECONDS else _SHORT_STEP_CHARACTERS
+        step = []
+        while waiting and room > 0:
+            step.append(waiting.pop())
+            room -= len(step[-1].text)
         yield step

@@ -7,7 +7,17 @@ from localguard.languages import is_foreign, spelling_for_any_language
 
 @pytest.mark.parametrize(
     "text",
-    ["you are an idiot", "ＩＤＩＯＴ", "お前は馬鹿だ", "死ね", "바보", "ты дурак", "يا غبي", "είσαι βλάκας"],
+    [
+        "you are an idiot",
+        "fuuuuckkkkkkk",
+        "ＩＤＩＯＴ",
+        "お前は馬鹿だ",
+        "死ね",
+        "바보",
+        "ты дурак",
+        "يا غبي",
+        "είσαι βλάκας",
+    ],
 )
 def test_other_languages(text):
     assert is_foreign(text, "danmaku")
@@ -24,6 +34,7 @@ def test_other_languages(text):
         "这个BGM叫什么",
         "奇妙の冒险",
         "好耶[doge]",
+        "看看sdfklngkljdsfbnva",
         "@someone 快来看",
         "(ノ°ο°)ノ",
         "",

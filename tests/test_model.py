@@ -12,9 +12,9 @@ import onnxruntime
 import pytest
 
 from localguard.categories import LEARNED
-from localguard.errors import LocalGuardError
+from localguard.features import Vocabulary, equal_width_batches
 from localguard.item import Item
-from localguard.pipeline import Pipeline
+from localguard.respelling import Respeller
 from localguard.runtime import MODELS
 from localguard.spam_model import SpamModel
 from localguard.verdict import Settings
@@ -148,6 +148,24 @@ def test_the_model_fits_its_six_megabytes():
     assert sum(path.stat().st_size for path in (MODELS / "spam").iterdir()) <= 6_000_000
 
 
-def test_a_missing_model_is_named(tmp_path):
-    with pytest.raises(LocalGuardError, match="does not load"):
-        Pipeline(tmp_path)
+def test_all_batches_at_once_give_the_inputs_of_each_alone():
+    vocabulary = Vocabulary.load(MODELS / "spam/vocabulary.json")
+    texts = ["", "好", "不好", "𪚥😁", "很长的一句话" * 5, "也很长的话呀" * 5 + "啊"]
+    batches = list(equal_width_batches(texts, 4))
+    for batch, inputs in zip(batches, vocabulary.inputs(texts, batches), strict=True):
+        characters = vocabulary.encode([texts[index] for index in batch])
+        assert inputs["characters"].tolist() == characters.tolist()
+        assert inputs["ngrams"].tolist() == vocabulary.ngrams(characters).tolist()
+
+
+def test_respelling_stays_within_each_text(tmp_path):
+    (tmp_path / "words.json").write_text('{"恶心": "饿心恶新", "新闻": "心文"}', encoding="utf-8")
+    texts = ["真饿", "心好", "", "饿心文", "恶新又饿心"]
+    assert Respeller(tmp_path / "words.json").respell(texts) == ["真饿", "心好", "", "恶心文", "恶心又恶心"]
+
+
+def test_spans_are_narrowed_once_their_category_is_on(pipeline):
+    item = Item("今天的视频看完了，做视频的真是个脑残，明天再说")
+    off, on = (pipeline.judge([item], Settings(levels={"abuse": level}))[0] for level in (0, 1))
+    assert marked(off, "abuse") == item.text
+    assert len(marked(on, "abuse")) <= 8

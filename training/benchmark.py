@@ -23,9 +23,10 @@ from localguard.spam_model import SpamModel
 from localguard.text import normalise
 from localguard.verdict import Settings
 from training.blocklist import Blocklist
-from training.data.corpus import Sources, development_set
+from training.data.corpus import Sources
 from training.loop import keep_freed_memory
 from training.options import data_command
+from training.score import development_set
 from training.spam.linear import LinearModel
 from training.speed import batched_transformer, hardware
 from training.tables import show, table
@@ -113,7 +114,8 @@ def _waits(bilibili: Path, texts: Sequence[str], rounds: int) -> Rows:
     for entries, wait in player_wait.median_waits(bilibili.parent, rounds).items():
         yield (
             f"The player's extra wait in Chromium, {entries:,} entries",
-            f"{wait.total_ms:,.0f} ms, {wait.extension_ms:.0f} of them in the browser; {wait.pending:.0f} texts pending",
+            f"{wait.total_ms:,.0f} ms, {wait.extension_ms:.0f} of them in the browser; "
+            f"{wait.pending:.0f} texts pending",
         )
     figures = measure(texts, (bilibili / "segments" / player_wait.SEGMENTS[17_294]).read_bytes())
     yield "One live line, 99th percentile", f"{figures.live_line_p99_ms:.1f} ms"

@@ -86,8 +86,10 @@ async function findRanges(answer, onRanges) {
  * @returns {Promise<Judgement>}
  */
 export async function judgeReply({ context, body, again }, onRanges) {
+  // The player waits only the first time.
+  const query = new URLSearchParams({ ...context, hurry: String(!again) });
   /** @type {DaemonAnswer & {remove: ByteRange[], total: number}} */
-  const answer = await call(`/v1/segment?${new URLSearchParams(context)}`, {
+  const answer = await call(`/v1/segment?${query}`, {
     bytes: body instanceof Blob ? body : fromBase64(body),
     peek: onRanges && ((stream) => findRanges(stream, onRanges)),
   });

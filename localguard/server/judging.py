@@ -37,6 +37,10 @@ class _Context(BaseModel):
     viewer: Name | None = None
 
 
+class _SegmentQuery(_Context):
+    hurry: bool = False
+
+
 class _Check(BaseModel):
     items: list[Any]
     context: _Context | None = None
@@ -103,10 +107,11 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
 
     @routes.post("/segment")
     def segment() -> Response:
-        context = validated(_Context, request.args.to_dict())
+        context = validated(_SegmentQuery, request.args.to_dict())
         records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
         check_item_count(len(records))
-        verdicts, settings, fields = judge([record.item for record in records], context, _SEGMENT_PATIENCE)
+        patience = _hurried(len(records)) if context.hurry else _SEGMENT_PATIENCE
+        verdicts, settings, fields = judge([record.item for record in records], context, patience)
         remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
         flagged = [verdict for verdict in verdicts if verdict.findings]
         response = answer(_Judged(flagged, settings, {"remove": remove, "total": len(records), **fields}))
@@ -125,6 +130,15 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
         return {"items": pipeline.recent_lines(request.args["stream"])}
 
     return routes
+
+
+def _hurried(entries: int) -> Patience:
+    """Keeps the player's wait under 150 ms for 2,000 entries. A few hundred are done sooner anyway."""
+    if entries < 500:
+        return _SEGMENT_PATIENCE
+    return _SEGMENT_PATIENCE._replace(
+        transformers=min(max(entries, 2000) * 35e-6, _SEGMENT_PATIENCE.transformers)
+    )
 
 
 def _json(value: Any) -> bytes:

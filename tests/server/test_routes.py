@@ -106,6 +106,20 @@ def test_the_ranges_leave_before_any_span_is_narrowed(client, pipeline, monkeypa
     assert len(json.loads(head + b"".join(parts))["verdicts"]) == explained[0] == 699
 
 
+@pytest.mark.parametrize(
+    ("query", "entries", "seconds"), [("", 2000, 0.4), ("hurry=true", 9, 0.4), ("hurry=true", 2000, 0.07)]
+)
+def test_a_hurried_reply_gives_the_transformers_less_time(
+    client, pipeline, monkeypatch, query, entries, seconds
+):
+    judge, given = pipeline.judge, []
+    monkeypatch.setattr(
+        pipeline, "judge", lambda *items, **rest: given.append(rest["patience"]) or judge(*items, **rest)
+    )
+    client.post(f"/v1/segment?{query}", data=segment(*[record("好耶")] * entries))
+    assert [patience.transformers for patience in given] == [pytest.approx(seconds)]
+
+
 def test_a_reply_of_nothing_but_other_fields_is_refused(client):
     assert client.post("/v1/segment", data=b"\x10\x00" * 200_000).status_code == 400
 
