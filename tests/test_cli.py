@@ -79,6 +79,12 @@ def test_only_and_level_choose_what_is_hidden(write):
     assert hidden("--level", 0) == [False] * 4
 
 
+def test_the_viewers_rules_apply_when_only_the_spare_copy_is_left(home):
+    run("rules", "add", "word", "好听")
+    Store(home).path.unlink()
+    assert verdicts("-", stdin="这首歌真好听")[0]["hide"]
+
+
 def test_the_viewers_levels_apply_but_not_the_browsers_pause(home):
     assert verdicts("-", stdin="前排")[0]["hide"]
     assert not home.exists()

@@ -123,6 +123,8 @@ def _preferences(proxy_port: int, daemon_port: int) -> dict[str, Any]:
         # Firefox's own services would otherwise go round a proxy that refuses them.
         "network.proxy.allow_bypass": False,
         "network.proxy.failover_direct": False,
+        # No message reaches an installed LocalGuard's host, which would start the viewer's own daemon.
+        "webextensions.native-messaging.max-output-message-bytes": 1,
         "network.dns.disabled": True,
         "network.trr.mode": 5,
         "intl.locale.requested": "en-US",

@@ -8,7 +8,9 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from pydantic import TypeAdapter, ValidationError
 
+from localguard.item import Item
 from localguard.limits import REQUEST_BYTES, REQUEST_VALUES, holds_more_values
 from localguard.rules.book import RuleBook
 from localguard.rules.rule import Rule
@@ -98,6 +100,7 @@ TOO_LARGE = {
     "overrides": ("/v1/settings", listing("overrides", override, 10_001), "10,000"),
     "a name of ten million words": ("/v1/names", filled(b'{"name":"', b"aa ", b'"}'), "50 characters"),
     "fields": ("/v1/settings", lambda: b"{" + wide(500_000) + b"}", "1,000"),
+    "restored fields": ("/v1/restore", lambda: b'{"settings":{' + wide(400_000) + b"}}", "1,000"),
 }
 WRONG = {
     "nesting": ("/v1/check", filled(b'{"items":', b"[", b"", 10**6), "nested"),
@@ -156,3 +159,12 @@ def test_on_a_full_disk_the_daemon_starts_and_judges_and_loses_nothing(home, mon
         assert daemon.call("POST", "/v1/rules", drafts)["revision"] > judged["revision"]
     assert [rule.pattern for rule in RuleBook(store).rules()[0]] == ["剧透", "前排"]
     assert len(store.set_aside()) == is_damaged
+
+
+@pytest.mark.parametrize("field", ["protect", "surfaces"])
+def test_a_list_of_faults_is_one_fault(field):
+    """Validation would make an error of each, at a kilobyte apiece."""
+    shape, whole = (Item, {"text": "a"}) if field == "protect" else (Rule, WORD)
+    with pytest.raises(ValidationError) as raised:
+        TypeAdapter(shape).validate_python(whole | {field: [0] * 100})
+    assert raised.value.error_count() == 1
