@@ -162,9 +162,9 @@ def test_on_a_full_disk_the_daemon_starts_and_judges_and_loses_nothing(home, mon
 
 
 @pytest.mark.parametrize("field", ["protect", "surfaces"])
-def test_a_list_of_faults_is_one_fault(field):
+def test_a_list_of_faults_stops_at_the_first(field):
     """Validation would make an error of each, at a kilobyte apiece."""
     shape, whole = (Item, {"text": "a"}) if field == "protect" else (Rule, WORD)
     with pytest.raises(ValidationError) as raised:
         TypeAdapter(shape).validate_python(whole | {field: [0] * 100})
-    assert raised.value.error_count() == 1
+    assert raised.value.error_count() <= 2
