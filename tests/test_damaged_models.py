@@ -13,6 +13,7 @@ from localguard.server.app import create_app
 from localguard.store import Store
 from localguard.tokens import Tokens
 from localguard.verdict import Settings
+from tests.daemon import free_port
 
 # A line that each source alone hides.
 LINES = {
@@ -75,7 +76,7 @@ def test_the_daemon_goes_on_without_any_model(tmp_path, home):
 
 def test_doctor_names_a_missing_model(models):
     shutil.rmtree(models / "acrostic")
-    result = CliRunner().invoke(main, ["--models", str(models), "doctor", "--port", "0"])
+    result = CliRunner().invoke(main, ["--models", str(models), "doctor", "--port", str(free_port())])
     assert result.exit_code == 2
     assert "Switched off until then: acrostic" in result.stdout
     assert "opinions: loads" in result.stdout

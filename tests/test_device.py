@@ -16,6 +16,7 @@ from localguard.item import Item
 from localguard.pipeline import Pipeline
 from localguard.runtime import MODELS
 from localguard.verdict import Settings
+from tests.daemon import free_port
 
 RealSession = onnxruntime.InferenceSession
 ITEMS = [
@@ -148,7 +149,7 @@ def test_a_damaged_file_is_not_blamed_on_the_card(card, tmp_path):
 )
 def test_doctor_names_the_provider_and_why(arguments, why, monkeypatch):
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CPU_PROVIDER])
-    result = CliRunner().invoke(main, [*arguments, "--port", "0"])
+    result = CliRunner().invoke(main, [*arguments, "--port", str(free_port())])
     (line,) = (line for line in result.stdout.splitlines() if line.startswith("Device"))
     assert result.exit_code == 0
     assert CPU_PROVIDER in line

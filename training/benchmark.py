@@ -67,7 +67,7 @@ def _rates(sources: Sources, bilibili: Path, texts: Sequence[str], rounds: int) 
     mbert = batched_transformer(AutoTokenizer.from_pretrained(_MBERT), AutoModel.from_pretrained(_MBERT))
     mbert(texts[:32])
     blocklist = Blocklist(bilibili / "blocklists/SChenga.json")
-    linear, small = LinearModel(sources.rows("train")), SpamModel(MODELS / "spam")
+    linear, small = LinearModel(sources.rows("labelled/train")), SpamModel(MODELS / "spam")
     normalised = [normalise(text) for text in texts]
 
     def through_http() -> float:

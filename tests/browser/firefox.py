@@ -26,7 +26,7 @@ _KEEP_ERRORS = """
     });"""
 _EXPECTED_ERRORS = (
     "wss://broadcast.chat.bilibili.com",  # The proxy serves no socket.
-    "Promise rejected after context unloaded",  # A closing tab does not await the answer to its last count.
+    "after context unloaded",  # A closing tab does not await the answer to its last count.
     "Unknown localization message",  # Optional ones. test_page_words.py sees to the others.
 )
 

@@ -58,3 +58,4 @@ def test_it_tells_of_a_damaged_database_until_that_is_dismissed(chromium, elsewh
         popup.reload()
         expect(popup.locator("#device")).to_be_visible()
         expect(notice).to_be_hidden()
+        popup.evaluate("localStorage.clear()")
