@@ -16,19 +16,24 @@ Node = onnx.NodeProto
 def float_graph(path: Path) -> bytes:
     model = onnx.load_model_from_string(path.read_bytes())
     graph = _Graph(model.graph)
-    nodes = [new for node in model.graph.node for new in graph.in_floats(node)]
-
-    needed, kept = {output.name for output in model.graph.output}, []
-    for node in reversed(nodes):
-        if needed.intersection(node.output):
-            needed.update(node.input)
-            kept.append(node)
-    del model.graph.node[:], model.graph.initializer[:], model.graph.value_info[:]
-    model.graph.node.extend(reversed(kept))
+    needed = keep_needed(model.graph, [new for node in model.graph.node for new in graph.in_floats(node)])
+    del model.graph.initializer[:]
     model.graph.initializer.extend(
         from_array(value, name) for name, value in graph.constants.items() if name in needed
     )
     return model.SerializeToString()
+
+
+def keep_needed(graph: onnx.GraphProto, nodes: list[Node]) -> set[str]:
+    """Makes those of `nodes` that lead to an output the graph's, and gives the tensors that they use."""
+    needed, kept = {output.name for output in graph.output}, []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            needed.update(node.input)
+            kept.append(node)
+    del graph.node[:], graph.value_info[:]
+    graph.node.extend(reversed(kept))
+    return needed
 
 
 class _Graph:
@@ -37,15 +42,13 @@ class _Graph:
     def __init__(self, graph: onnx.GraphProto) -> None:
         self.constants = {tensor.name: to_array(tensor) for tensor in graph.initializer}
         # An embedding table stays in bytes, and only the rows that are looked up become floats.
-        self._table_rows = {
-            node.output[0]
-            for node in graph.node
-            if node.op_type == "Gather" and node.input[0] in self.constants
-        }
+        self._table_rows: set[str] = set()
 
     def in_floats(self, node: Node) -> list[Node]:
         inputs, outputs = list(node.input), list(node.output)
         match node.op_type:
+            case "Gather" | "Reshape" if inputs[0] in self.constants or inputs[0] in self._table_rows:
+                self._table_rows.update(outputs)
             case "QuantizeLinear":
                 return self._quantize(node)
             case "DequantizeLinear" if inputs[0] in self.constants:

@@ -13,7 +13,8 @@ _OTHER_SCRIPT = re.compile("[α-ωа-я\u0621-\u064a\u0e01-\u0e2e\u3041-\u3096\u
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
 _VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{5,}")
-_NO_WORDS = re.compile(r"https?://\S+|@\S+|\[[^\[\]\s]{1,20}\]")
+# Links, mentions, emotes, and the arm of an emoticon, as in (゜-゜)つロ.
+_NO_WORDS = re.compile(r"https?://\S+|@\S+|\[[^\[\]\s]{1,20}\]|\) ?[つっノ][ロシノ]?(?![\u3041-\u30fa])")
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0f\ufeff\ud800-\udfff]")
 
 

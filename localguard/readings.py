@@ -1,7 +1,6 @@
 """What follows from a text alone, worked out once for each distinct text."""
 
 from array import array
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
 from typing import NamedTuple
@@ -16,12 +15,11 @@ from localguard.recent import Recent
 from localguard.stream import words_of
 from localguard.text import merge_spans, normalise, original_spans, own_words
 from localguard.verdict import Finding
-from localguard.workers import spread, worker_count
+from localguard.workers import begin, spread, worker_count
 
 # A text and its kind.
 Line = tuple[str, str]
 
-# Judged in one go, so that one worker's Python overlaps with another's model.
 _SMALLEST_PART, _LARGEST_PART = 100, 500
 _CACHED_LINES = 15_000
 _CACHED_CHARACTERS = 200
@@ -50,30 +48,48 @@ class Reader:
         readings = self._recent.recall(lines)
         # Texts of one length share the model's batches. The longest go first, so the workers end together.
         new = sorted((line for line in lines if line not in readings), key=lambda line: -len(line[0]))
-        size = min(max(-(-len(new) // (3 * worker_count())), _SMALLEST_PART), _LARGEST_PART)
-        parts = [new[start : start + size] for start in range(0, len(new), size)]
-        for part, fresh in zip(parts, spread(self._read_afresh, parts), strict=True):
-            readings.update(zip(part, fresh, strict=True))
-            self._recent.keep({line: readings[line] for line in part if len(line[0]) <= _CACHED_CHARACTERS})
-        return readings
+        if not new:
+            return readings
+        fresh = dict(zip(new, self._read_afresh(new), strict=True))
+        self._recent.keep(
+            {line: reading for line, reading in fresh.items() if len(line[0]) <= _CACHED_CHARACTERS}
+        )
+        return readings | fresh
 
     def _read_afresh(self, lines: Sequence[Line]) -> list[Reading]:
-        texts = [normalise(text, kind) for text, kind in lines]
-        learned, scores = self._models.small.detect(texts, [kind == "comment" for _, kind in lines])
-        found = defaultdict(list)
-        for place, finding in (*lexicon.detect(texts), *learned):
-            found[place].append(finding)
+        """Only one thread can run Python, so one does all that needs no model while the others run that."""
+        small, texts = self._models.small, list(starmap(normalise, lines))
+        is_comment = [kind == "comment" for _, kind in lines]
+        beside = begin(lambda: self._beside_the_model(lines, texts), is_small=len(lines) <= _SMALLEST_PART)
+        size = min(max(-(-len(lines) // (3 * worker_count())), _SMALLEST_PART), _LARGEST_PART)
+        starts = range(0, len(lines), size)
+        parts = spread(lambda at: small.detect(texts[at : at + size], is_comment[at : at + size]), starts)
+        found, foreign, words, acrostics = beside()
 
-        readings = []
-        for place, (line, text, chances) in enumerate(zip(lines, texts, scores, strict=True)):
-            foreign = is_foreign(*line)
-            is_plain = place not in found and line[1] != "comment"
-            findings = () if is_plain else _in_original(line, found[place], foreign)
-            readings.append(Reading(text, words_of(text), findings, array("d", chances), foreign))
-        for place, (message, hidden) in self._acrostics(lines):
+        readings: list[Reading] = []
+        for start, (learned, scores) in zip(starts, parts, strict=True):
+            for place, finding in learned:
+                found.setdefault(start + place, []).append(finding)
+            for place, chances in enumerate(scores, start):
+                is_plain = place not in found and not is_comment[place]
+                findings = (
+                    () if is_plain else _in_original(lines[place], found.get(place, ()), foreign[place])
+                )
+                readings.append(
+                    Reading(texts[place], words[place], findings, array("d", chances), foreign[place])
+                )
+        for place, (message, hidden) in acrostics:
             findings = readings[place].findings + ((hidden,) if hidden else ())
             readings[place] = readings[place]._replace(findings=findings, message=message)
         return readings
+
+    def _beside_the_model(
+        self, lines: Sequence[Line], texts: Sequence[str]
+    ) -> tuple[dict[int, list[Finding]], list[bool], list[str], Iterable[tuple[int, Acrostic]]]:
+        listed: dict[int, list[Finding]] = {}
+        for place, finding in lexicon.detect(texts):
+            listed.setdefault(place, []).append(finding)
+        return listed, list(starmap(is_foreign, lines)), list(map(words_of, texts)), self._acrostics(lines)
 
     def _acrostics(self, lines: Sequence[Line]) -> Iterable[tuple[int, Acrostic]]:
         poems = {place: found for place, found in enumerate(starmap(find_poems, lines)) if found}

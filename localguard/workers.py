@@ -28,5 +28,13 @@ def spread(
     job: Callable[[Part], Result], parts: Sequence[Part], *, is_small: bool = False
 ) -> Iterable[Result]:
     """In order. A small job runs in its own thread: a live line must not queue behind a segment."""
-    is_worker = threading.current_thread().name.startswith(_NAME)
-    return map(job, parts) if is_small or is_worker or len(parts) < 2 else _POOL.map(job, parts)
+    return map(job, parts) if is_small or len(parts) < 2 or _is_worker() else _POOL.map(job, parts)
+
+
+def begin(job: Callable[[], Result], *, is_small: bool) -> Callable[[], Result]:
+    """Gives a function that waits for the result."""
+    return job if is_small or _is_worker() else _POOL.submit(job).result
+
+
+def _is_worker() -> bool:
+    return threading.current_thread().name.startswith(_NAME)

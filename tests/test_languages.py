@@ -37,6 +37,7 @@ def test_other_languages(text):
         "看看sdfklngkljdsfbnva",
         "@someone 快来看",
         "(ノ°ο°)ノ",
+        "哔哩哔哩 (゜-゜)つロ 干杯~",
         "",
     ],
 )

@@ -26,8 +26,8 @@ _MOST_CLAUSES = 24
 _CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
 # In log-odds. A clause may be a quotation, or the first half of a joke.
 _DOUBT_OUT_OF_CONTEXT = 0.7
-# A probability of 97%, which mBERT hardly ever gives a line that the small model finds harmless.
-_SUREST_LOGIT = 3.5
+# A probability of 92%, which mBERT hardly ever gives a line that the small model finds harmless.
+_SUREST_LOGIT = 2.5
 
 
 class OffenseThresholds(BaseModel):
@@ -54,7 +54,7 @@ class OffenseThresholds(BaseModel):
         return "comment" if len(text) >= _LONG_COMMENT or small_score >= self.gate["comment"] else None
 
     def within_reach(self) -> float:
-        """The small model's score below which not even the surest second opinion would hide a danmaku."""
+        """The small model's score below which not even a very sure second opinion would hide a danmaku."""
         small, large, intercept = self.weights["danmaku"]
         needed = self.log_odds["danmaku"][-1] - intercept - large * _SUREST_LOGIT
         return float(probability(np.array(needed / small))) if small > 0 else 0
