@@ -57,7 +57,7 @@ class Reader:
         return readings | fresh
 
     def _read_afresh(self, lines: Sequence[Line]) -> list[Reading]:
-        """Only one thread can run Python, so one does all that needs no model while the others run that."""
+        """Python runs on one core at a time, so one worker does all of it while the others run the model."""
         small, texts = self._models.small, list(starmap(normalise, lines))
         is_comment = [kind == "comment" for _, kind in lines]
         beside = begin(lambda: self._beside_the_model(lines, texts), is_small=len(lines) <= _SMALLEST_PART)
