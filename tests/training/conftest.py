@@ -3,6 +3,7 @@ import json
 import random
 
 import pytest
+import torch
 from click.testing import CliRunner
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram
@@ -20,6 +21,9 @@ from transformers import (
 from training import options
 from training.data.upstream import Upstream
 from training.opinions.research_sets import SEMEVAL
+
+# At toy size a second thread gains nothing, and on a busy machine the two wait for each other for minutes.
+torch.set_num_threads(1)
 
 MARKERS = {"abuse": "鲸", "quarrel": "鹰", "lewd": "鹿", "ad": "豹", "junk": "蟹", "spoiler": "蝶"}
 FILLER = "春夏秋冬山水风云日月星河"

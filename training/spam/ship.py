@@ -9,7 +9,8 @@ from localguard.features import WINDOW, Vocabulary, equal_width_batches
 from localguard.spam_model import SpamModel
 from training.data.rows import Row
 from training.export import Inputs, export_float, quantize, save_thresholds
-from training.spam.network import Embeddings, PlainEmbeddings, Student
+from training.fusing import streamline
+from training.spam.network import WIDTH, Embeddings, PlainEmbeddings, Student
 from training.spam.respellings import write_respellings
 from training.thresholds import fit_thresholds
 
@@ -30,6 +31,7 @@ def ship(
     unquantized = folder / "float.onnx"
     export_float(exported, batches[0], unquantized)
     quantize(unquantized, folder / "model.onnx", batches, keep_float="/embeddings/")
+    streamline(folder / "model.onnx", WIDTH)
     unquantized.unlink()
     write_respellings(rows, folder / "respellings.json")
     vocabulary.save(folder / "vocabulary.json")
