@@ -1,6 +1,7 @@
-"""Keeps glibc from holding on to freed memory. Other systems' allocators hand it back by themselves."""
+"""Tunes memory for judging. Only glibc needs telling to hand freed memory back."""
 
 import ctypes
+import gc
 import sys
 
 _M_ARENA_MAX = -8
@@ -9,8 +10,12 @@ _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _is_glibc = hasattr(_libc, "gnu_get_libc_version")
 
 
-def share_heaps() -> None:
-    """To be called before any thread starts. Each would get a heap that stays as large as it ever was."""
+def prepare_for_judging() -> None:
+    """To be called after the imports, and before any thread starts."""
+    # A large segment makes objects by the hundred thousand, and hardly any cycles to collect.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # Each thread would get a heap that stays as large as it ever was.
     if _libc and _is_glibc:
         _libc.mallopt(_M_ARENA_MAX, 2)
 

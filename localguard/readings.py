@@ -51,8 +51,9 @@ class Reader:
         if not new:
             return readings
         fresh = dict(zip(new, self._read_afresh(new), strict=True))
+        # In their own order: the next part of a long file begins with this one's last lines.
         self._recent.keep(
-            {line: reading for line, reading in fresh.items() if len(line[0]) <= _CACHED_CHARACTERS}
+            {line: fresh[line] for line in lines if line in fresh and len(line[0]) <= _CACHED_CHARACTERS}
         )
         return readings | fresh
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from localguard.device import Choice, Device
-from localguard.memory import share_heaps
+from localguard.memory import prepare_for_judging
 from localguard.pipeline import Pipeline
 from localguard.runtime import MODELS
 
@@ -41,7 +41,7 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_pipeline(**arguments: Any) -> None:
-        share_heaps()
+        prepare_for_judging()
         folder, device = chosen_options()
         command(pipeline=Pipeline(folder, Device(device)), **arguments)
 

@@ -1,7 +1,6 @@
 """Takes the port, and serves the application on it with Waitress."""
 
 import errno
-import gc
 import http.client
 import json
 import logging
@@ -62,9 +61,6 @@ def stop_signal(app: Flask) -> threading.Event:
 def serve_forever(app: Flask, listener: socket.socket) -> None:
     # A burst of requests is no news to a viewer.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    # A large segment makes objects by the hundred thousand, and hardly any cycles to collect.
-    gc.freeze()
-    gc.set_threshold(50_000)
     channels: dict[int, object] = {}
     server = waitress.create_server(
         app,
