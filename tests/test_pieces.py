@@ -6,7 +6,24 @@ from tokenizers import Tokenizer
 from localguard.pieces import Pieces
 from localguard.runtime import MODELS
 
-BITS = ["the", "ing", " ", "\u3000", "\x1c", "▁", "<s>", "难看", "のは", "한국", "𪚥", "😁", "Ⓐ", "ß", "12", "!"]
+BITS = [
+    "the",
+    "ing",
+    " ",
+    "\u3000",
+    "\x1c",
+    "▁",
+    "<s>",
+    "难看",
+    "のは",
+    "한국",
+    "𪚥",
+    "😁",
+    "Ⓐ",
+    "ß",
+    "12",
+    "!",
+]
 
 
 @pytest.fixture(scope="module", params=["offense", "opinions"])
