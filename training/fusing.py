@@ -48,7 +48,10 @@ def _embeddings_in_bytes(graph: onnx.GraphProto) -> dict[str, list[Node]]:
         node = reader[tensor]
         return node if node.op_type == operator else next_of_type(node.output[0], operator)
 
-    constants = {"middle": np.array(128, dtype=np.uint8), "by_place": np.array([0, 0, -1], dtype=np.int64)}
+    constants: dict[str, np.ndarray] = {
+        "middle": np.array(128, dtype=np.uint8),
+        "by_place": np.array([0, 0, -1], dtype=np.int64),
+    }
     graph.initializer.extend(from_array(value, name) for name, value in constants.items())
     nodes = []
     for name in ("characters", "ngrams"):
