@@ -29,6 +29,9 @@ class Product:
 
     def __init__(self, models: Path) -> None:
         self._pipeline = Pipeline(models)
+        # The folder may be a temporary one, and a score without the small model would mean nothing.
+        self._pipeline.models.load_ahead()
+        self._pipeline.models.spam.require()
 
     def hides(self, rows: Sequence[Row], level: int = BALANCED, categories: Sequence[str] = LEARNED) -> Flags:
         verdicts = self._pipeline.judge(_items(rows), Settings(levels=dict.fromkeys(categories, level)))

@@ -125,7 +125,9 @@ def _cost(sources: Sources, models: Path, detector: AcrosticDetector) -> str:
     texts = [row.text for row in development_set(sources) if row.kind == "danmaku" and row.sample == "random"]
     items, own, whole = [Item(text) for text in texts], [], []
     for _ in range(3):
-        pipeline, start = Pipeline(models), time.process_time()
+        pipeline = Pipeline(models)
+        pipeline.models.load_ahead()
+        start = time.process_time()
         pipeline.judge(items, Settings())
         whole.append(time.process_time() - start)
         start = time.process_time()
