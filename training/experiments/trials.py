@@ -16,7 +16,7 @@ from localguard.item import describe
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.metrics import Estimate
-from training.processes import in_main_process
+from training.processes import in_main_process, processes
 from training.speed import hardware
 from training.tables import with_interval
 
@@ -39,6 +39,7 @@ class Result(Findings):
     sizes: dict[str, Any]
     seed: int
     hardware: str
+    mixed_precision: str = "no"
     # Of the last sitting, if the trial was resumed.
     cpu_minutes: float
 
@@ -93,6 +94,7 @@ class Results:
             sizes=trial.sizes,
             seed=SEED,
             hardware=torch.cuda.get_device_name() if torch.cuda.is_available() else hardware(),
+            mixed_precision=processes().mixed_precision,
             cpu_minutes=round((time.process_time() - started) / 60, 1),
         )
         self.folder.mkdir(parents=True, exist_ok=True)
