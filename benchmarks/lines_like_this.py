@@ -120,7 +120,7 @@ def leniency(data: Path) -> str:
 @click.option("--tuning", is_flag=True, help="Measure the memes that the matcher was shaped on.")
 @click.option("--draws", default=10, show_default=True, help="Sets of three examples for each meme.")
 @click.option("--sample", default=10_000, show_default=True, help="Other lines, drawn anew for each set.")
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables into docs/figures.md.")
+@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables into docs/models.md.")
 def main(data: Path, tuning: bool, draws: int, sample: int, to_docs: bool) -> None:
     """Each distinct text counts once, so a meme's commonest spelling weighs no more than its oddest."""
     lines = real_lines(data)

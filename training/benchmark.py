@@ -41,7 +41,7 @@ _BASELINE = "mBERT, fp32 PyTorch, batches of 32 sorted by length"
 @data_command
 @click.option("--rounds", default=5, show_default=True, type=click.IntRange(1))
 @click.option("--soak-seconds", default=600, show_default=True, type=click.IntRange(10))
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the table into docs/figures.md.")
+@click.option("--publish", "to_docs", is_flag=True, help="Also write the table into docs/models.md.")
 def main(sources: Sources, work: Path, rounds: int, soak_seconds: int, to_docs: bool) -> None:
     """Takes about a quarter of an hour, and wants the computer to itself."""
     if sources.bilibili is None:

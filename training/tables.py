@@ -8,7 +8,7 @@ import click
 
 from training.metrics import Estimate
 
-FIGURES = Path(__file__).parents[1] / "docs" / "figures.md"
+PAGE = Path(__file__).parents[1] / "docs" / "models.md"
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -29,15 +29,15 @@ def decimal(estimate: Estimate) -> str:
     return f"{with_interval(estimate)}, {estimate.lines:,} positive"
 
 
-def show(name: str, parts: Iterable[str], to_docs: bool, page: Path = FIGURES) -> None:
+def show(name: str, parts: Iterable[str], to_docs: bool) -> None:
     report = "\n\n".join(parts)
     click.echo(report)
     if to_docs:
-        publish(name, report, page)
+        publish(name, report)
 
 
-def publish(name: str, markdown: str, page: Path = FIGURES) -> None:
+def publish(name: str, markdown: str) -> None:
     """Replaces what stands between `<!-- name -->` and `<!-- /name -->`."""
     place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-    text = place.sub(lambda _: f"{markdown}\n", page.read_text(encoding="utf-8"))
-    page.write_text(text, encoding="utf-8")
+    text = place.sub(lambda _: f"{markdown}\n", PAGE.read_text(encoding="utf-8"))
+    PAGE.write_text(text, encoding="utf-8")

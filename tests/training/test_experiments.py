@@ -9,7 +9,7 @@ from localguard.runtime import MODELS
 from training.data.corpus import Sources
 from training.data.upstream import Upstream
 from training.experiments.__main__ import main
-from training.experiments.catalogue import EXPERIMENTS, PAGE
+from training.experiments.catalogue import EXPERIMENTS
 from training.experiments.recipe import Recipe
 from training.experiments.ruddit.annotations import Rescoring
 from training.experiments.ruddit.variants import VARIANTS
@@ -17,6 +17,7 @@ from training.experiments.transfer.languages import spellings, splits
 from training.experiments.transfer.spaces import bottleneck, merge_heights
 from training.experiments.trials import RESULTS, Results
 from training.offense.sets import Example
+from training.tables import PAGE
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -37,7 +38,7 @@ def run(invoke, tmp_path, toy_bert, toy_xlmr, monkeypatch):
     monkeypatch.setattr("training.metrics._RESAMPLES", 3)
     sizes = {"mbert": toy_bert, "bert": toy_bert, "xlmr": toy_xlmr, "showings": 30, "sample_lines": 30}
     sizes |= dict.fromkeys(("mbert_layers", "bert_layers", "xlmr_layers", "bilstm_epochs"), 1)
-    sizes |= {"deep_layers": 2, "embedded_lines": 20, "work": tmp_path, "results": tmp_path / "results"}
+    sizes |= {"embedded_lines": 20, "work": tmp_path, "results": tmp_path / "results"}
     return lambda *arguments, **more: invoke(main, *arguments, **sizes | more)
 
 

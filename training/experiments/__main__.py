@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from training.data.corpus import Sources
-from training.experiments.catalogue import EXPERIMENTS, PAGE
+from training.experiments.catalogue import EXPERIMENTS
 from training.experiments.recipe import Recipe
 from training.experiments.trials import RESULTS, Results
 from training.loop import keep_freed_memory
 from training.options import data_command, recipe_options
 from training.processes import in_main_process
-from training.tables import show
+from training.tables import PAGE, show
 
 
 @data_command
@@ -63,7 +63,7 @@ def main(
         images = (PAGE.parent if to_docs else work) / "images"
         images.mkdir(parents=True, exist_ok=True)
         for name, experiment in experiments.items():
-            show(name, experiment.report(results, images), to_docs, PAGE)
+            show(name, experiment.report(results, images), to_docs)
             click.echo()
         click.echo(f"Plots go to {images}. Still to run: {', '.join(missing()) or 'nothing'}.", err=True)
 

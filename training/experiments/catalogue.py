@@ -8,9 +8,7 @@ from training.experiments.recipe import Recipe
 from training.experiments.ruddit.tables import best_worst, ruddit
 from training.experiments.transfer.tables import danish, distances, sizes, zero_shot
 from training.experiments.trials import Experiment
-from training.tables import FIGURES
 
-PAGE = FIGURES.with_name("experiments.md")
 EXPERIMENTS: dict[str, Callable[[Recipe], Experiment]] = {
     "zero-shot": zero_shot,
     "distances": distances,

@@ -8,8 +8,6 @@ class Recipe:
     # Of each encoder the lowest layers are used, and the lowest quarter of those is frozen.
     mbert: str = "google-bert/bert-base-multilingual-cased"
     mbert_layers: int = 8
-    # The second model that learns all of OLID.
-    deep_layers: int = 12
     epochs: int = 2
     # Danish has few lines.
     danish_epochs: int = 3

@@ -92,7 +92,7 @@ def main(sources: Sources, work: Path, models: Path, to_docs: bool) -> None:
     """Score the opinion model, protecting each target or name in turn."""
     folder = models / "opinions"
     size = f"It takes {sum(path.stat().st_size for path in folder.iterdir()) / 1e6:.1f} MB."
-    show("opinions", (_hiding_table(sources, models), _parsing_table(sources, folder), size), to_docs)
+    show("negativity", (_hiding_table(sources, models), _parsing_table(sources, folder), size), to_docs)
 
 
 if __name__ == "__main__":

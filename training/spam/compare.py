@@ -28,7 +28,7 @@ from training.spam.network import PlainEmbeddings, Student
 from training.spam.recipe import Recipe
 from training.spam.run import Run
 from training.speed import batched_transformer, hardware, lines_a_second
-from training.tables import FIGURES, publish, table
+from training.tables import PAGE, publish, table
 from training.thresholds import fit_thresholds
 
 _STEERING = ("abuse", "quarrel", "junk")
@@ -179,7 +179,7 @@ def report_on(comparison: Comparison, work: Path, to_docs: bool) -> None:
         )
     )
     click.echo(report)
-    plot(rivals, comparison.dev, (FIGURES.parent / "images" if to_docs else work) / "precision-recall.png")
+    plot(rivals, comparison.dev, (PAGE.parent / "images" if to_docs else work) / "precision-recall.png")
     if to_docs:
         publish("compare", report)
 

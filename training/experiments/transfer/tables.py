@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from training.experiments.recipe import Recipe
-from training.experiments.transfer.classifiers import BASELINES, VALIDATION, Baseline, Tuning
+from training.experiments.transfer.classifiers import BASELINES, Baseline, Tuning
 from training.experiments.transfer.languages import LANGUAGES
 from training.experiments.transfer.plots import plot_sizes, plot_spaces
 from training.experiments.transfer.spaces import Spaces
@@ -25,7 +25,6 @@ _ALL_OF_OLID = 13_000
 
 def zero_shot(recipe: Recipe) -> Experiment:
     english = _english(recipe)
-    candidates = english, replace(english, name="mbert-en-deep", layers=recipe.deep_layers)
     own = {language: _sampled(recipe, language) for language in LANGUAGES}
     baselines = {
         name: {
@@ -37,8 +36,8 @@ def zero_shot(recipe: Recipe) -> Experiment:
 
     def report(results: Results, _images: Path) -> list[str]:
         rows: list[Sequence[str]] = [
-            (f"mBERT, OLID only, {each.layers} layers", *(results.cell(each, name) for name in LANGUAGES))
-            for each in candidates
+            ("mBERT, OLID only", *(results.cell(english, name) for name in LANGUAGES)),
+            ("…its ROC AUC", *(results.number(english, f"{name} AUC") for name in LANGUAGES)),
         ]
         monolingual: dict[str, Mapping[str, Trial]] = {
             **{f"TF-IDF, {name}": trials for name, trials in baselines.items()},
@@ -49,10 +48,10 @@ def zero_shot(recipe: Recipe) -> Experiment:
                 (f"In the language: {title}", *(results.cell(trials[name], name) for name in LANGUAGES))
             )
         rows += [(title, *(f"{value:.3f}" for value in values)) for title, values in _PUBLISHED.items()]
-        return [table(("Macro-F1", *LANGUAGES.values()), rows), _validation_table(results, candidates)]
+        return [table(("Macro-F1", *LANGUAGES.values()), rows)]
 
     linear = [trial for trials in baselines.values() for trial in trials.values()]
-    return Experiment([*linear, english, *own.values(), candidates[1]], report)
+    return Experiment([*linear, english, *own.values()], report)
 
 
 def distances(recipe: Recipe) -> Experiment:
@@ -141,20 +140,6 @@ def _sampled(recipe: Recipe, language: str) -> Tuning:
         recipe.sample_lines,
         recipe.danish_epochs if language == "da" else recipe.epochs,
         tested=tuple(LANGUAGES) if language in _SOURCES else (language,),
-    )
-
-
-def _validation_table(results: Results, candidates: Sequence[Tuning]) -> str:
-    return table(
-        ("mBERT, OLID only", "validation macro-F1", *(f"AUC, {name}" for name in LANGUAGES.values())),
-        (
-            (
-                f"{each.layers} layers",
-                results.cell(each, VALIDATION),
-                *(results.number(each, f"{language} AUC") for language in LANGUAGES),
-            )
-            for each in candidates
-        ),
     )
 
 
