@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
@@ -8,6 +9,9 @@ from localguard.categories import LEARNED
 from localguard.cli import main
 from localguard.item import Item
 from localguard.pipeline import Pipeline
+from localguard.rules import lookalikes
+from localguard.rules.rule import Rule
+from localguard.rules.ruleset import RuleSet
 from localguard.runtime import MODELS
 from localguard.server.app import create_app
 from localguard.store import Store
@@ -59,6 +63,16 @@ def test_a_damaged_file_costs_only_its_own_model(models, file, caplog):
     assert sources_at_work(pipeline) == set(LINES) - {OWN[name]}
     (message,) = caplog.messages
     assert str(models / name) in message
+
+
+def test_lines_like_this_lose_only_homophones_with_the_small_models_vocabulary(models, monkeypatch):
+    cut_short(models / "spam/vocabulary.json")
+    monkeypatch.setattr(lookalikes, "MODELS", models)
+    monkeypatch.setattr(lookalikes, "_sound_table", cache(lookalikes._sound_table.__wrapped__))
+    items = [Item("猫猫统治银河系！！"), Item("毛毛同志银河西"), Item("猫猫好可爱")]
+    rules = RuleSet([Rule("like", "猫猫统治银河系", id=1)])
+    verdicts = Pipeline(models).judge(items, Settings(), rules=rules)
+    assert [verdict.hide for verdict in verdicts] == [True, False, False]
 
 
 def test_the_daemon_goes_on_without_any_model(tmp_path, home):

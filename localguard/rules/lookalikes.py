@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import ahocorasick
 
+from localguard.errors import ModelError
 from localguard.features import Vocabulary
 from localguard.rules.matching import Hit, Matches
-from localguard.runtime import MODELS
+from localguard.runtime import MODELS, load_model
 from localguard.text import Span, merge_spans, normalise
 
 # Weights say how much a character tells about a line. A rare Chinese one is the unit.
@@ -167,7 +168,11 @@ def _weight(character: str) -> float:
 
 @cache
 def _sound_table() -> dict[int, str]:
-    vocabulary = Vocabulary.load(MODELS / "spam" / "vocabulary.json")
+    try:
+        vocabulary = load_model(Vocabulary.load, MODELS / "spam" / "vocabulary.json")
+    except ModelError:
+        # The small model's slot reports the damage. The rules go on, without homophones.
+        return {}
     first_of: dict[int, str] = {}
     return {
         ord(character): first_of.setdefault(sound, character)
