@@ -1,6 +1,5 @@
 """Text with one item a line, and JSON Lines."""
 
-import codecs
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +11,7 @@ from localguard.item import BadItem, Item, parse_item
 
 
 def read_lines(file: BinaryIO, name: str) -> Iterator[str]:
+    """Bare lines, blank ones too, for the files that training reads."""
     try:
         for line in io.TextIOWrapper(file, encoding="utf-8-sig"):
             yield line.removesuffix("\n")
@@ -35,7 +35,7 @@ def _records(chunks: Iterable[bytes], item_of: Callable[[str, int], Item | BadIt
             yield Record(BadItem(f"line {number}: {RECORD_TOO_LARGE}"), (start, end))
             continue
         try:
-            text = (line if start else line.removeprefix(codecs.BOM_UTF8)).rstrip(b"\r\n").decode()
+            text = line.rstrip(b"\r\n").decode("utf-8" if start else "utf-8-sig")
         except UnicodeDecodeError:
             raise BadInputError(
                 f"not UTF-8 text (in line {number}). Save it as UTF-8 and try again"
