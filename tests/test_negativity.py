@@ -74,9 +74,10 @@ def test_out_of_time_a_mention_is_pending():
     assert pipeline.judge(items, Settings(levels=LEVELS))[0].hide
 
 
-def test_without_a_mention_the_model_is_not_even_loaded(tmp_path):
-    (tmp_path / "spam").symlink_to(MODELS / "spam")
-    assert not judge(Pipeline(tmp_path), "太难看了", "柚子茶").hide
+def test_without_a_mention_the_model_is_not_even_loaded():
+    pipeline = Pipeline()
+    assert not judge(pipeline, "太难看了", "柚子茶").hide
+    assert pipeline.models.opinions.as_json()["state"] == "not_loaded"
 
 
 @pytest.mark.parametrize(
