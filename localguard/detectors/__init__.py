@@ -1,1 +1,1 @@
-"""Each detector takes a batch and gives its findings, by the place of the line in the batch."""
+"""The detectors. `flood`, `cover` and `crowd` compare a stream's lines; the rest judge each text alone."""

@@ -21,8 +21,10 @@ from localguard.thresholds import NO_LEVEL, probability
 Group = Literal["danmaku", "comment", "foreign"]
 
 _LONG_COMMENT = 20
+# For marking, in any language, so a clause runs on over spaces.
 _CLAUSE = re.compile(r"[^\s，。！？；,.!?;][^\n，。！？；,.!?;]*")
 _MOST_CLAUSES = 24
+# For judging alone. In Chinese a space ends a clause, and a dot may be filler inside a word.
 _CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
 # In log-odds. A clause may be a quotation, or the first half of a joke.
 _DOUBT_OUT_OF_CONTEXT = 0.7

@@ -58,6 +58,7 @@ class Tagger:
         return found
 
     def decode(self, emissions: NDArray[np.float32]) -> tuple[list[int], float]:
+        """Apart from `tag`, so that the scoring can compare another way of decoding."""
         return viterbi(emissions, self._steps)
 
 

@@ -119,7 +119,7 @@ def _seconds_alone(engine: quickjs.Context, place: int, allowance: float) -> flo
     while True:
         started = time.thread_time()
         try:
-            finished = _finishes(engine, place, place + 1, limit, only_if_interrupted=True)
+            finished = _finishes(engine, place, place + 1, limit, raises_errors=True)
         except quickjs.JSException:
             # Backtracking has filled the memory or the stack.
             return float("inf")
@@ -132,14 +132,15 @@ def _seconds_alone(engine: quickjs.Context, place: int, allowance: float) -> flo
 
 
 def _finishes(
-    engine: quickjs.Context, start: int, end: int, seconds: float, *, only_if_interrupted: bool = False
+    engine: quickjs.Context, start: int, end: int, seconds: float, *, raises_errors: bool = False
 ) -> bool:
+    """False if it is interrupted, and without `raises_errors` also if the engine fails."""
     engine.set("cursor", start)
     engine.set_time_limit(seconds)
     try:
         engine.get("run")(start, end)
     except quickjs.JSException as error:
-        if only_if_interrupted and "interrupted" not in str(error):
+        if raises_errors and "interrupted" not in str(error):
             raise
         return False
     finally:
