@@ -42,8 +42,8 @@ const corrections = new (class {
     this.#show(
       make("p", "quote", line.name ? `${line.name}: ${line.text}` : line.text),
       ...(line.verdict?.spared === "allowed" ? [make("p", "", say("page_allowedNote"))] : []),
-      choice("block-line", "page_blockLine"),
-      ...(line.sender || line.kind === "danmaku" ? [choice("block-sender", "page_blockSender")] : []),
+      choice("block-line", "hideLikeThis"),
+      ...(line.sender || line.kind === "danmaku" ? [choice("block-sender", "blockSender")] : []),
     );
   }
 
@@ -89,8 +89,8 @@ const corrections = new (class {
     const close = () => this.#host.isConnected && this.#panel.togglePopover(false);
     const answers = make("div", "answers", widgets.button("", close, say("page_close")));
     if (change) {
-      const undo = () => this.#ask({ type: "content:undo", change }, "page_undone");
-      answers.prepend(widgets.button("undo", undo, say("page_undo")));
+      const undo = () => this.#ask({ type: "content:undo", change }, "undone");
+      answers.prepend(widgets.button("undo", undo, say("undo")));
     }
     this.#show(Object.assign(make("p", "", say(message)), { role: "status" }), answers);
     this.#closing = setTimeout(() => this.#panel.matches(":hover") || close(), this.#RESULT_MS);

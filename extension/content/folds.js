@@ -91,7 +91,7 @@ const folds = new (class extends Emitter {
       this.dispatchEvent(new Event("toggle"));
     };
     const toggle = widgets.button("toggle", flip, make("span", "shield"), label, action);
-    const fine = widgets.button("action", (button) => corrections.allow(line, button), say("page_fine"));
+    const fine = widgets.button("action", (button) => corrections.allow(line, button), say("thisWasFine"));
     const explanation = [...this.#hiddenMessage(line), ...this.#opinion(view)];
 
     const update = () => {
@@ -117,7 +117,7 @@ const folds = new (class extends Emitter {
         ? make("mark", "", character)
         : character,
     );
-    return [make("p", "", say("page_message", finding.message)), make("p", "", ...marked)];
+    return [make("p", "", say("hiddenMessage", finding.message)), make("p", "", ...marked)];
   }
 
   /**

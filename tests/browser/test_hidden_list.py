@@ -58,7 +58,7 @@ def test_a_hidden_message_is_shown_with_its_characters_and_the_severity(site, ch
     expect(rows(options, HIDDEN).locator("mark")).to_have_text(["𠮷", "蛋"])
     expect(rows(options, HIDDEN)).to_contain_text("Hidden message: 𠮷蛋")
     expect(rows(options, HIDDEN)).to_contain_text("Severity 0.42")
-    expect(options.locator("#hidden-summary")).to_contain_text("7 more are not listed")
+    expect(options.locator("#hidden-summary")).to_contain_text("7 more not listed")
 
 
 def test_thousands_of_lines_are_paged_and_narrowed_by_the_timeline(site, chromium, daemon):
@@ -127,7 +127,7 @@ def test_a_sender_of_two_hidden_lines_is_offered_and_blocked_only_on_a_click(sit
     assert saved_rules(daemon) == []
     expect(site.comments()).to_have_text(["拍得真好看"])
 
-    press(options, "Block this sender")
+    press(options, "Block this person")
     expect(site.comments()).to_have_count(0)
     expect(options.locator("#senders")).to_be_hidden()
     assert saved_rules(daemon, "type", "pattern", "note") == [("user", "33", TROLL.name)]
