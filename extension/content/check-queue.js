@@ -111,7 +111,7 @@ class CheckQueue extends Emitter {
 
   /** @param {Line} line Is judged again if its verdict no longer holds. */
   renew(line) {
-    if (verdicts.isWanted(line) && !this.#new.has(line)) this.#outdated.add(line);
+    if (verdicts.needsVerdict(line) && !this.#new.has(line)) this.#outdated.add(line);
   }
 
   /** @param {Line} line Has a provisional verdict. */
@@ -127,7 +127,9 @@ class CheckQueue extends Emitter {
   /** @param {Line[]} batch */
   async #judge(batch) {
     await this.#ready();
-    const lines = batch.filter((line) => verdicts.isWanted(line) || (verdicts.enabled && line.provisional));
+    const lines = batch.filter(
+      (line) => verdicts.needsVerdict(line) || (verdicts.enabled && line.provisional),
+    );
     if (lines.length === 0) return () => this.dispatchEvent(new Event("judged"));
 
     const items = lines.map(({ text, kind, id, time, sender }) => ({ text, kind, id, time, sender }));

@@ -42,13 +42,13 @@ const danmaku = new (class {
     for (const reply of video.replies.values()) {
       for (const verdict of reply.verdicts) {
         const { time, sender } = verdict;
-        const wanted = verdicts.reasonIn(verdict);
+        const byReply = verdicts.reasonIn(verdict);
         const line = knownTexts.get(verdict.text);
         const byText = line && verdicts.reasonFor(line);
-        if (verdict.hide && !reply.late) list(verdict, wanted ?? null, { time, sender, cut: true });
+        if (verdict.hide && !reply.late) list(verdict, byReply ?? null, { time, sender, cut: true });
         else if (line?.verdict && byText) list(line.verdict, byText, { time, sender });
-        else if (wanted && verdict.sole) list(verdict, wanted, { time, sender });
-        else if (wanted) removable += 1;
+        else if (byReply && verdict.sole) list(verdict, byReply, { time, sender });
+        else if (byReply) removable += 1;
       }
     }
     for (const [text, time] of videos.pushedIn(video)) {

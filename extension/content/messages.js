@@ -81,7 +81,7 @@
  */
 
 /**
- * From an extension page to a tab. A frame with nothing to tell does not answer.
+ * From the service worker or an extension page to a tab. A frame with nothing to tell does not answer.
  *
  * @typedef {{type: "worker:settings", settings: Settings}
  *   | {type: "worker:ranges", ticket: string, remove: ByteRange[]}

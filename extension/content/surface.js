@@ -5,7 +5,7 @@
 /** @typedef {{line: Line | null, hold: Animation | null}} Showing */
 
 class Surface {
-  // The promise is 200 ms; the rest is for the frame that paints the line.
+  // With the frame that then paints it, a line is at most 200 ms late.
   #HOLD_MS = 180;
   #queueFor;
   #paint;
@@ -54,7 +54,7 @@ class Surface {
     let showing = this.#showing.get(element);
     if (showing?.line !== line) {
       showing?.hold?.cancel();
-      const isAwaited = line && verdicts.isWanted(line);
+      const isAwaited = line && verdicts.needsVerdict(line);
       showing = { line, hold: isAwaited && this.#queueFor(line).isPrompt ? this.#hold(element) : null };
       this.#showing.set(element, showing);
       if (line && (isAwaited || line.provisional)) this.#queueFor(line).add(line);
@@ -74,7 +74,7 @@ class Surface {
     if (!showing) return;
     line.verdict ??= showing.line?.verdict;
     showing.line = line;
-    if (verdicts.isWanted(line)) this.#queueFor(line).add(line);
+    if (verdicts.needsVerdict(line)) this.#queueFor(line).add(line);
     this.#refresh(element, showing);
   }
 
@@ -107,7 +107,7 @@ class Surface {
     const { line, hold } = showing;
     if (line) this.#queueFor(line).renew(line);
     this.#paint(element, line);
-    if (hold && line && !verdicts.isWanted(line) && !line.tentative && !line.provisional) {
+    if (hold && line && !verdicts.needsVerdict(line) && !line.tentative && !line.provisional) {
       hold.cancel();
       showing.hold = null;
     }

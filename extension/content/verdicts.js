@@ -49,7 +49,7 @@ const verdicts = new (class extends Emitter {
   }
 
   /** @param {Line} line */
-  isWanted(line) {
+  needsVerdict(line) {
     return this.enabled && line.stamp !== this.stamp() && !this.isOwn(line);
   }
 

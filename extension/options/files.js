@@ -15,7 +15,7 @@ export function chooseFilesWith(button, input, onFiles) {
   button.onclick = () => input.click();
   input.onchange = () => {
     const files = [...(input.files ?? [])];
-    // Or choosing the same file again would do nothing.
+    // Otherwise choosing the same file again would do nothing.
     input.value = "";
     if (files.length > 0) onFiles(files);
   };

@@ -24,14 +24,14 @@ export function inPageOrder(a, b) {
 }
 
 /**
- * @template {PageLine} Kind
- * @param {Kind[]} lines
- * @param {(line: Kind) => string} keyOf
- * @returns {{line: Kind, copies: number}[]} The first of each set of copies.
+ * @template {PageLine} T
+ * @param {T[]} lines
+ * @param {(line: T) => string} keyOf
+ * @returns {{line: T, copies: number}[]} The first of each set of copies.
  */
 export function foldCopies(lines, keyOf) {
   return [...Map.groupBy(lines, keyOf).values()].map((same) => {
-    const first = /** @type {Kind} */ (same[0]);
+    const first = /** @type {T} */ (same[0]);
     const oneSender = same.every(({ sender }) => sender === first.sender);
     return { line: oneSender ? first : { ...first, name: undefined }, copies: same.length };
   });

@@ -29,7 +29,7 @@ async function read(file, flash) {
 }
 
 /**
- * Or switching off a rule in the review would leave its twin on.
+ * Otherwise switching off a rule in the review would leave its twin on.
  * @param {ReadList["rules"]} rules
  */
 function withoutRepeats(rules) {

@@ -65,9 +65,9 @@ export function ruleRow({ rule, reach }, onChange, onRemove) {
 }
 
 /**
- * @template {Draft} Kind
- * @param {Kind[]} rules
- * @param {(rule: Kind) => Reach | undefined} reachOf
+ * @template {Draft} T
+ * @param {T[]} rules
+ * @param {(rule: T) => Reach | undefined} reachOf
  */
 export function widestFirst(rules, reachOf) {
   const entries = rules.map((rule) => ({ rule, reach: reachOf(rule) }));

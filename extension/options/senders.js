@@ -42,7 +42,7 @@ function hashesWithRules() {
  * @returns {Offer[]}
  */
 function offersFor(lines) {
-  const known = lines.filter(({ sender, reason }) => reason && sender && sender !== "0");
+  const known = lines.filter(({ sender, reason }) => reason && sender);
   const byHash = Map.groupBy(known, ({ kind, sender = "" }) =>
     kind === "danmaku" ? sender : hashOf(sender),
   );

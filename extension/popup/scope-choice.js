@@ -54,7 +54,7 @@ export class ScopeChoice {
     const chosen = this.#chosen;
     if (!chosen) return this.#changeSettings({ levels: { [category]: level } });
     // Kept here too, because the next click may come before the daemon's answer.
-    chosen.levels = Object.assign(chosen.levels, { [category]: level });
+    chosen.levels[category] = level;
     return this.#changeSettings({ overrides: [chosen] });
   }
 

@@ -2,8 +2,6 @@
 
 import random
 
-from playwright.sync_api import Frame
-
 from tests.browser.content import UPLOADER, Comment, Line, Named, Video
 from tests.browser.replica import Replica
 
@@ -50,16 +48,3 @@ def open_video(site: Replica) -> None:
     """Follow with `site.scroll_to_comments()` for the comments."""
     site.watch(showcase_video())
     site.page.evaluate("(seconds) => player.seek(seconds)", SHOWCASE_SECONDS)
-
-
-def open_room(site: Replica) -> Frame:
-    room = site.enter()
-    names = ["橘子汽水", "晚风邮局", "半糖山楂", "北纬三十度", "一只海獭", "薄荷与猫"]
-    chat = ["晚上好", "今天画山吗", "这个配色好舒服", "主播是傻逼", "太阳画得真好", "不爱看就滚", "好治愈啊"]
-    for number, text in enumerate([*chat, "求笔刷", "边写作业边听"]):
-        room.evaluate("(message) => void room.say(message)", {"text": text, "name": names[number % 6]})
-        room.wait_for_timeout(350)
-    for text, name in [("画完这张早点休息呀", names[4]), ("画得真烂，主播是傻逼", _TROLL.name)]:
-        room.evaluate("(message) => room.superChat(message)", {"text": text, "name": name})
-    room.evaluate("() => void room.say({ text: '期待成品[赞]', name: '薄荷与猫' })")
-    return room
