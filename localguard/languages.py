@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 from localguard.text import MAX_JUDGED_CHARACTERS, normalise, own_words
 
@@ -9,7 +10,8 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _OTHER_LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
-_OTHER_SCRIPT = re.compile("[α-ωа-я\u0621-\u064a\u0e01-\u0e2e\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+# From Greek to Mongolian, in Unicode's order.
+_ALPHABETIC = re.compile("[\u0370-\u18af]")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
 _VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{5,}")
@@ -39,9 +41,15 @@ def is_foreign(text: str, kind: str) -> bool:
     return len(letters.encode()) > max(3, 4 * han)
 
 
-def is_in_other_script(text: str) -> bool:
-    """Whether a foreign line has words in letters that the small model takes for noise."""
-    return len(set(_OTHER_SCRIPT.findall(text, 0, MAX_JUDGED_CHARACTERS))) >= 4
+def is_in_other_script(text: str, foreign: bool) -> bool:
+    """Whether it has words in letters that the small model takes for noise."""
+    characters = "".join(set(text[:MAX_JUDGED_CHARACTERS].lower()))
+    if foreign and len(_KANA.findall(characters) + _HANGUL.findall(characters)) >= 4:
+        return True
+    # An emoticon borrows a letter or two from each alphabet. Vowel signs cut words up, so `foreign` can miss.
+    letters = filter(str.isalpha, _ALPHABETIC.findall(characters))
+    alphabets = Counter(unicodedata.name(letter).split()[0] for letter in letters)
+    return max(alphabets.values(), default=0) >= 4 and (foreign or not _HAN.search(characters))
 
 
 def spelling_for_any_language(text: str, kind: str) -> str:

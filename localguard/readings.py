@@ -107,7 +107,7 @@ def _in_original(line: Line, findings: Sequence[Finding], foreign: bool) -> tupl
         by_category["junk"] = mentions
     for finding in findings:
         # The small model takes other scripts for noise.
-        if foreign and (finding.category, finding.source) == ("junk", "spam") and is_in_other_script(text):
+        if (finding.category, finding.source) == ("junk", "spam") and is_in_other_script(text, foreign):
             continue
         spans = original_spans(text, kind, finding.spans)
         first = by_category.setdefault(finding.category, finding._replace(spans=spans))

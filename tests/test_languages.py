@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from localguard.languages import is_foreign, spelling_for_any_language
+from localguard.item import Item
+from localguard.languages import is_foreign, is_in_other_script, spelling_for_any_language
+from localguard.verdict import Settings
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,20 @@ def test_other_languages(text):
 )
 def test_chinese_with_its_initials_emotes_and_emoticons(text):
     assert not is_foreign(text, "danmaku")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["बहुत अच्छा गाना है", "שיר יפה מאוד", "খুব সুন্দর গান", "ძალიან კარგია", "ТАК ХОРОШО", "노래 진짜 좋다"],
+)
+def test_words_in_any_script_are_no_junk(pipeline, text):
+    (verdict,) = pipeline.judge([Item(text)], Settings())
+    assert not verdict.hide
+
+
+@pytest.mark.parametrize("text", ["ლ(ಠ_ಠლ)", "(๑•̀ㅂ•́)و✧ Σ(ﾟдﾟ) ε=ε=(ノ≧ω≦)", "第一абвг前排打卡签到", "asdfgh"])
+def test_emoticons_and_stray_letters_are_no_words(text):
+    assert not is_in_other_script(text, is_foreign(text, "danmaku"))
 
 
 def test_the_reply_prefix_is_not_the_senders_language():
