@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
 
 from localguard.limits import NAMES
+from localguard.text import merged_count
 
 Kind = Literal["danmaku", "comment", "live"]
 
@@ -37,6 +38,11 @@ class Item:
     def is_craft(self) -> bool:
         """Danmaku art and subtitles, which repeat and cover the picture on purpose."""
         return self.mode == POSITIONED_MODE or self.mode in SCRIPT_MODES or self.pool == SUBTITLE_POOL
+
+    @property
+    def people(self) -> int:
+        """pakku merges video danmaku only; elsewhere its mark is the sender's own text."""
+        return max(self.count, merged_count(self.text)) if self.kind == "danmaku" else self.count
 
 
 @dataclass(slots=True)

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from localguard.item import BOTTOM_MODE, TOP_MODE, Item
-from localguard.text import merged_count
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.
@@ -93,7 +92,7 @@ class Stream:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
         is_live = item.kind == "live"
         time = now if item.time is None and is_live else item.time
-        people = max(item.count, merged_count(item.text))
+        people = item.people
         sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
         if (time is None and sender is None and people == 1) or item.kind == "comment" or item.is_craft:
             return None

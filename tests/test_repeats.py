@@ -73,6 +73,10 @@ def test_these_are_never_a_flood(levels, fields):
     assert levels("flood", copies(range(6), **fields)) == [0] * 6
 
 
+def test_a_merge_mark_typed_in_live_chat_is_no_way_round(levels):
+    assert levels("flood", copies(range(3), "好耶[x2]", kind="live")) == [0, 3, 2]
+
+
 def test_a_stream_remembers_across_requests_and_counts_an_id_once(levels, stream):
     first, second, third = copies([0, 1, 2])
     assert levels("flood", [first, second], stream) == [0, 3]

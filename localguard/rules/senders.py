@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from localguard.item import Item
 from localguard.rules.rule import Rule
-from localguard.text import merged_count
 
 
 def hash_of(uid: str) -> str:
@@ -14,10 +13,8 @@ def hash_of(uid: str) -> str:
 
 
 def known_sender(item: Item) -> str | None:
-    """A line that pakku has merged stands for many people."""
     sender = str(item.sender)
-    is_merged = item.count > 1 or (item.kind == "danmaku" and merged_count(item.text) > 1)
-    return None if sender in ("", "0") or is_merged else sender
+    return None if sender in ("", "0") or item.people > 1 else sender
 
 
 def is_from(item: Item, uid: str) -> bool:
