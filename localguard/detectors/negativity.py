@@ -23,6 +23,7 @@ _Question = tuple[str, str, tuple[tuple[Span, ...], ...]]
 _Findings = tuple[Finding, ...]
 
 _CACHED_LINES = 3000
+_FEW = 4
 # Each costs a run of the model, and a line with more of them is a list.
 _MOST_NAMES = 6
 
@@ -76,7 +77,9 @@ class NegativityDetector:
             if (judge := self._slot.get()) is None:
                 return [()] * len(items)
             results = spread(
-                lambda asked: judge.findings(*asked) if time.monotonic() < deadline else None, new
+                lambda asked: judge.findings(*asked) if time.monotonic() < deadline else None,
+                new,
+                is_small=len(new) <= _FEW,
             )
             fresh = {asked: found for asked, found in zip(new, results, strict=True) if found is not None}
             self._recent.keep({key: fresh[key] for key in fresh if len(key[0]) <= MAX_JUDGED_CHARACTERS})
