@@ -40,6 +40,11 @@ def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
     (folder / "tokenizer.json").write_text(compact, encoding="utf-8")
 
 
+def saved_pieces(folder: Path) -> int:
+    """Fewer than were asked for, where the training text needed no more."""
+    return Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab_size()
+
+
 def trim_unigram(
     full: Tokenizer, corpora: Sequence[Sequence[str]], size: int, extra: Sequence[str] = ()
 ) -> tuple[Tokenizer, list[int]]:

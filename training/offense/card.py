@@ -13,6 +13,7 @@ from training.offense.ranking import chinese_severities
 from training.offense.run import Run
 from training.offense.sets import Example
 from training.tables import table
+from training.trimming import saved_pieces
 
 _SOURCES = {
     "olid": ("OLID (Zampieri et al. 2019)", "its crowd workers", "no licence stated"),
@@ -48,6 +49,7 @@ def write_card(run: Run, thresholds: OffenseThresholds, folder: Path) -> None:
         Path(__file__).with_name("card.md"),
         folder,
         run.recipe,
+        vocabulary=saved_pieces(folder),
         data=sources_table(_SOURCES, Counter(example.source for example in run.lessons.examples), "lines"),
         thresholds=table(
             ("Hidden from", "level 1", "level 2", "level 3"),

@@ -9,12 +9,13 @@ from localguard.detectors.negativity import NegativityThresholds
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.metrics import Estimate
 from training.opinions.run import Run
+from training.trimming import saved_pieces
 
 FIGURES = TypeAdapter(dict[str, Estimate])
 _SOURCES = {
     "norec": ("NoReC fine (Øvrelid et al. 2020)", "its annotators", "CC BY-NC 4.0"),
-    "multibooked_ca": ("MultiBooked, Catalan (Barnes et al. 2018)", "its annotators", "CC BY"),
-    "multibooked_eu": ("MultiBooked, Basque (Barnes et al. 2018)", "its annotators", "CC BY"),
+    "multibooked_ca": ("MultiBooked, Catalan (Barnes et al. 2018)", "its annotators", "CC BY 3.0"),
+    "multibooked_eu": ("MultiBooked, Basque (Barnes et al. 2018)", "its annotators", "CC BY 3.0"),
     "opener_en": ("OpeNER, English (Agerri et al. 2013)", "its annotators", "no licence stated"),
     "opener_es": ("OpeNER, Spanish (Agerri et al. 2013)", "its annotators", "no licence stated"),
     "licensed": ("the sets given with `--licensed`", "their annotators", "by agreement"),
@@ -31,6 +32,7 @@ def write_card(run: Run, thresholds: NegativityThresholds, folder: Path) -> None
         Path(__file__).with_name("card.md"),
         folder,
         run.recipe,
+        vocabulary=saved_pieces(folder),
         chances=", ".join(f"{bar:.2f}" for bar in thresholds.chances),
         data=sources_table(_SOURCES, counts, "sentences"),
     )
