@@ -47,6 +47,13 @@ def test_a_misspelt_key_does_not_pass_for_harmless(tmp_path):
         read_rows(tmp_path / "mine.jsonl")
 
 
+def test_half_an_emoji_in_a_danmaku_file_is_dropped(tmp_path, tiny_upstream):
+    path = tmp_path / "video.xml"
+    path.write_text('<i><d p="1,1,25,0,0,0,a,1">没人标过&#55357;</d></i>', encoding="utf-8")
+    corpus = load_corpus(Sources(tiny_upstream, danmaku=[path], stand_ins=True))
+    assert [row.text for row in corpus.unlabelled] == ["没人标过"]
+
+
 def test_targets_tell_unsure_from_unknown():
     np.testing.assert_array_equal(
         targets([Row("a", ("abuse",), ("lewd",), ("junk",))]), [[1, 0, 0.5, 0, np.nan, 0]]

@@ -79,7 +79,8 @@ def read_danmaku(path: Path) -> Iterator[Row]:
     for item in file_items(read_file(path), path.name):
         if isinstance(item, BadItem):
             raise BadInputError(f"{path}: {item.error}")
-        yield Row(item.text, kind=item.kind)
+        # A text that was cut in the middle of an emoji holds a lone surrogate, which nothing can hash.
+        yield Row(item.text.encode(errors="ignore").decode(), kind=item.kind)
 
 
 def _parsed_lines(path: Path, parse: Callable[[str], Record]) -> Iterator[Record]:
