@@ -1,5 +1,6 @@
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,9 @@ from localguard.opinions.graph import Graph
 from training.data.corpus import Sources
 from training.opinions import bilibili, research_sets
 from training.opinions.lessons import gather
+from training.opinions.recipe import Recipe
 from training.opinions.rewriting import maskable
+from training.opinions.run import Run
 from training.opinions.sentences import Sentence, Tuple
 from training.opinions.showings import with_other_names
 from training.opinions.teaching import gold_graph
@@ -113,3 +116,18 @@ def test_test_lines_and_names_are_not_trained_on(tiny_upstream, tmp_path):
         "另一句"
     ]
     assert name not in lessons.names
+
+
+def test_danmaku_added_after_a_first_run_are_parsed_for_the_student(tiny_upstream, tmp_path, monkeypatch):
+    def parsed(*danmaku):
+        run = Run(Sources(tiny_upstream, danmaku=danmaku, stand_ins=True), Recipe(), tmp_path)
+        run.teacher = SimpleNamespace(parse=lambda texts: [()] * len(texts))
+        return {line.text for line in run.parsed}
+
+    labelled = Sentence("老王来了", "bilibili", names=((0, 2),))
+    monkeypatch.setattr(bilibili, "with_our_labels", lambda pool: [labelled] * (labelled.text in pool))
+    monkeypatch.setattr(bilibili, "written", list)
+    monkeypatch.setattr(bilibili, "written_names", lambda: ["春风"])
+    (tmp_path / "mine.txt").write_text("老王来了\n老王真棒\n春风真棒\n都真棒\n", encoding="utf-8")
+    assert parsed() == set()
+    assert parsed(tmp_path / "mine.txt") == {"老王真棒", "春风真棒"}

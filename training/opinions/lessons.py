@@ -39,7 +39,9 @@ def gather(sources: Sources, licensed: Sequence[Path]) -> Lessons:
     pool = dict.fromkeys(row.text for row in (*sources.rows("labelled/train"), *sources.unlabelled()))
     ours, given = list(bilibili.with_our_labels(pool)), bilibili.labelled(sources, "train")
     seen = Counter(name for sentence in ours for name in sentence.words(sentence.names) if len(name) > 1)
-    known = Names([[name] for name in seen or bilibili.written_names()])
+    # Somebody else's files hold few of the lines that we labelled, and so few of their names.
+    written = bilibili.written_names() if sources.stand_ins or not seen else []
+    known = Names([[name] for name in (*seen, *written)])
 
     def with_names(sentence: Sentence) -> Sentence:
         mentions = known.mentions(sentence.text, "danmaku", normalise(sentence.text))

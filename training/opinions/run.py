@@ -32,7 +32,7 @@ _Result = TypeVar("_Result")
 
 
 class Run:
-    """The teacher and its results are kept when data is added; a student starts again."""
+    """The teacher is kept when data is added. It parses the lines again, and a student starts again."""
 
     def __init__(self, sources: Sources, recipe: Recipe, work: Path, licensed: Sequence[Path] = ()) -> None:
         keep_freed_memory()
@@ -74,13 +74,13 @@ class Run:
     @cached_property
     def parsed(self) -> list[Sentence]:
         """The teacher's readings of unlabelled lines, through which it teaches the student."""
+        lines = self.lessons.unlabelled[: self.recipe.parsed]
 
         def parse() -> list[Sentence]:
-            lines = self.lessons.unlabelled[: self.recipe.parsed]
             found = self.teacher.parse([line.text for line in lines])
             return [replace(line, opinions=opinions) for line, opinions in zip(lines, found, strict=True)]
 
-        return self._kept(f"parsed-{self.recipe.parsed}", list[Sentence], parse)
+        return self._kept(f"parsed-{text_hash(str(lines))}", list[Sentence], parse)
 
     def student(self) -> Parser:
         sentences = [*self.lessons.sentences, *self.parsed]
