@@ -29,7 +29,8 @@ _TOO_MILD = (0.45, 0.04)
 def fit_thresholds(
     held_out: Sequence[Row], validation: Sequence[Example], small: SpamDetector, model: OffenseModel
 ) -> OffenseThresholds:
-    rows = [row for row in held_out if "abuse" not in row.unsure and not is_foreign(row.text, row.kind)]
+    judged = (row for row in held_out if "abuse" not in (*row.unsure, *row.unknown))
+    rows = [row for row in judged if not is_foreign(row.text, row.kind)]
     findings, all_scores = small.detect([row.normalised for row in rows], [False] * len(rows))
     scores = np.array(all_scores)[:, LEARNED.index("abuse")]
     gate = {
@@ -49,6 +50,8 @@ def fit_thresholds(
     )
     weights = _weigh(opinions, abusive)
     in_comment = np.array([rows[at].kind == "comment" for at in passed])
+    # Without held-out comments, theirs are the danmaku's bars, which fit no other weights.
+    comment_weights = _weigh(opinions[in_comment], abusive[in_comment]) if in_comment.any() else weights
     severities = (*np.quantile(outputs[abusive, SEVERITY], _TOO_MILD).round(2), -1)
     harmless = np.array([rows[at].harmless for at in passed])
     joint = np.where(
@@ -66,7 +69,7 @@ def fit_thresholds(
             "gate": gate,
             "weights": {
                 "danmaku": tuple(weights),
-                "comment": tuple(_weigh(opinions[in_comment], abusive[in_comment])),
+                "comment": tuple(comment_weights),
                 "foreign": (0, 1, 0),
             },
             "log_odds": {
