@@ -11,7 +11,7 @@ from localguard.opinions.model import OpinionModel
 from localguard.pipeline import Pipeline
 from localguard.verdict import Settings
 from training.data.corpus import Sources
-from training.metrics import Estimate, rate
+from training.metrics import rate
 from training.opinions import bilibili
 from training.opinions.benchmarks import f1_by_set
 from training.opinions.card import FIGURES
@@ -28,13 +28,10 @@ def _parsing_table(sources: Sources, folder: Path) -> str:
         sources, lambda texts: [list(map(Tuple.of, model.opinions(text))) for text in texts], ["opener_en"]
     )
 
-    def shown(figure: Estimate) -> str:
-        return with_interval(figure)
-
     rows = [
-        (name, f"{figure.lines:,}", shown(figure))
+        (name, f"{figure.lines:,}", with_interval(figure))
         + (
-            (shown(student[name]), f"{student[name].value / figure.value:.0%}")
+            (with_interval(student[name]), f"{student[name].value / figure.value:.0%}")
             if name in student
             else ("", "")
         )

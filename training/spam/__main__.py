@@ -16,7 +16,7 @@ from training.spam.recipe import Recipe
 def main(sources: Sources, work: Path, out: Path, recipe: Recipe) -> None:
     """Train the teacher and the student, export to int8, fit the thresholds and write the model card.
 
-    Run it again to resume. docs/training.md explains the recipe's options.
+    Run it again to resume. training/spam/recipe.py explains the recipe's options.
     """
     build(sources, recipe, work, out)
     click.echo(f"Wrote {out / 'spam'}")
