@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -213,6 +214,15 @@ def test_bad_input_exits_with_2_and_names_the_cause(write, tmp_path):
         result = run(*arguments)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
     assert output.read_text() == "precious"
+
+
+@pytest.mark.parametrize("command", ["check", "rules import", "restore"])
+def test_a_closed_standard_input_is_named(command, monkeypatch, capsys):
+    # As Python leaves it after `<&-`.
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(SystemExit) as ended:
+        main([*command.split(), "-"])
+    assert (ended.value.code, "Standard input is closed" in capsys.readouterr().err) == (2, True)
 
 
 def test_a_token_works_until_it_is_revoked(home):

@@ -14,7 +14,7 @@ from localguard.cli.choices import chosen_settings, saved_rules, settings_option
 from localguard.cli.folders import Failures, files_in
 from localguard.cli.models import model_options
 from localguard.cli.parts import judge_in_parts
-from localguard.cli.terminal import open_output, printable
+from localguard.cli.terminal import open_input, open_output, printable
 from localguard.errors import BadInputError
 from localguard.formats.reading import DANMAKU_SUFFIXES, LINE_SUFFIXES, Source, source_of
 from localguard.formats.records import Record
@@ -99,7 +99,7 @@ def check(
         judging = _Judging(pipeline, settings, name, number, len(names))
         with (
             failures.of(name),
-            click.open_file(name, "rb") as file,
+            open_input(name) as file,
             source_of(file, "standard input" if name == "-" else name) as source,
         ):
             for _, verdict in judging.verdicts(source):

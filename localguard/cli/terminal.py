@@ -1,14 +1,15 @@
 """How the commands read their input and write their output."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 import click
 
-from localguard.errors import LocalGuardError
+from localguard.errors import BadInputError, LocalGuardError
 from localguard.files import replacing
 from localguard.limits import REQUEST_BYTES
 
@@ -20,9 +21,15 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
+def open_input(name: str) -> IO[bytes]:
+    if name == "-" and sys.stdin is None:
+        raise BadInputError("Standard input is closed. Pipe something in, or name a file.")
+    return click.open_file(name, "rb")
+
+
 def read_input(name: str) -> bytes:
     """A blocklist or a backup. Of one that is too large, just enough for its reader to refuse it."""
-    with click.open_file(name, "rb") as file:
+    with open_input(name) as file:
         return file.read(REQUEST_BYTES + 1)
 
 
