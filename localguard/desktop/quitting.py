@@ -2,9 +2,9 @@
 
 import http.client
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
-from localguard.errors import LocalGuardError
+from localguard.errors import LocalGuardError, StoreError
 from localguard.server.listening import ADDRESS, running_version
 from localguard.store import Store, data_folder
 from localguard.tokens import Tokens
@@ -14,16 +14,40 @@ _PATIENCE_SECONDS = 15
 
 def ask_to_quit(port: int) -> None:
     """Returns once it no longer answers."""
-    # A page's token expires by itself, and is not listed as a client.
-    token = Tokens(Store(data_folder())).issue("page")
+    try:
+        # A page's token expires by itself, and is not listed as a client.
+        _post_quit(port, Tokens(Store(data_folder())).issue("page"))
+    except StoreError:
+        # A full disk has no room for a token. No saved data is lost by ending the process.
+        if not _terminate(port):
+            raise
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while running_version(port):
+        if time.monotonic() > deadline:
+            raise LocalGuardError(f"The LocalGuard on port {port} is still running.")
+        time.sleep(0.05)
+
+
+def _post_quit(port: int, token: str) -> None:
     with closing(http.client.HTTPConnection(ADDRESS, port, timeout=_PATIENCE_SECONDS)) as connection:
         connection.request("POST", "/v1/quit", headers={"Authorization": f"Bearer {token}"})
         if connection.getresponse().status != 200:
             raise LocalGuardError(
                 f"The LocalGuard on port {port} is another user's, or has another LOCALGUARD_HOME."
             )
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while running_version(port):
-        if time.monotonic() > deadline:
-            raise LocalGuardError(f"The LocalGuard on port {port} is still running.")
-        time.sleep(0.05)
+
+
+def _terminate(port: int) -> bool:
+    """Whether a LocalGuard listened there that this user may end. A forwarder to one is left alone."""
+    # Only here, so that the daemon starts without it.
+    import psutil
+
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if "localguard" in " ".join(process.cmdline()) and any(
+                (link.status, link.laddr) == (psutil.CONN_LISTEN, (ADDRESS, port))
+                for link in process.net_connections("tcp4")
+            ):
+                process.terminate()
+                return True
+    return False
