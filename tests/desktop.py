@@ -73,8 +73,9 @@ class Session:
         assert reply == framed(reply[4:])
         return json.loads(reply[4:])
 
-    def page(self, path: str = "/") -> str | None:
+    def page(self, path: str = "/", token: str = "") -> str | None:
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.addheaders = [("Authorization", f"Bearer {token}")] if token else []
         with suppress(OSError), opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=10) as reply:
             return reply.read().decode()
         return None

@@ -15,9 +15,11 @@ from hypothesis import strategies as st
 from localguard.cli import main
 from localguard.desktop import host, launch, state, unpacked
 from localguard.desktop.desktop_entry import desktop_entry
+from localguard.runtime import MODELS
 from tests.browser.chromium import PINNED_ID
 from tests.daemon import ROOT, Daemon, free_port, wait_for
 from tests.desktop import HOST_FILE, Session, framed, linux_only
+from tests.test_large_files import run_apart
 
 pytestmark = linux_only
 
@@ -113,6 +115,38 @@ def test_two_launches_at_once_give_one_daemon_that_a_newer_version_ends(session,
     command("desktop")
     assert started == [None]
     assert [process.wait() for process in both] == [0, 0]
+
+
+def test_the_host_keeps_the_device_and_models_until_a_launch_by_hand_changes_them(session, tmp_path):
+    (own := tmp_path / "我的 models").mkdir()
+    (own / "spam").symlink_to(MODELS / "spam")
+    token = command("token").strip()
+
+    def launch_by_hand(*options):
+        daemon = session.start("localguard-desktop", "--port", session.port, *options)
+        wait_for(session.page, "the daemon")
+        command("quit")
+        daemon.wait()
+
+    def launch_by_host():
+        assert session.ask_host(insist=True) == {"started": True}
+        status = json.loads(session.page("/v1/status", token))
+        command("quit")
+        return status["device"]["reason"] == "chosen", status["categories_off"]
+
+    launch_by_hand("--device", "cpu", "--models", own)
+    assert launch_by_host() == (True, ["acrostic"])
+    launch_by_hand()
+    assert launch_by_host() == (False, [])
+
+
+def test_on_a_full_disk_quit_ends_the_daemon_on_its_port_and_no_other(session):
+    with Daemon(session.data, session.port) as daemon, Daemon(session.data, free_port()) as other:
+        full_disk = "resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+        result = run_apart(full_disk, "quit", "--port", daemon.port)
+        assert "has quit" in result.stdout, result.stderr
+        assert (session.page(), state.quit_on_purpose()) == (None, True)
+        assert other.call("GET", "/v1/health")["ready"]
 
 
 def test_a_taken_port_is_named_to_the_extension_and_to_the_viewer(session):

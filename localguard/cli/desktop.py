@@ -2,11 +2,12 @@
 
 import click
 
-from localguard.cli.models import model_options
+from localguard.cli.models import chosen_options, shared_options
 from localguard.desktop import registration, state
 from localguard.desktop.autostart import start_at_login, starts_at_login
+from localguard.desktop.last_models import last_models
 from localguard.desktop.quitting import ask_to_quit
-from localguard.pipeline import Pipeline
+from localguard.memory import prepare_for_judging
 from localguard.server.listening import DEFAULT_PORT, running_version
 from localguard.store import data_folder
 
@@ -20,14 +21,19 @@ last_port_option = click.option(
 
 @click.command()
 @last_port_option
-@click.option("--background", is_flag=True, help="Open no page, as at login.")
-@model_options
-def desktop(port: int, background: bool, pipeline: Pipeline) -> None:
+@click.option(
+    "--background", is_flag=True, help="As at login: open no page, and keep the last --device and --models."
+)
+@shared_options
+def desktop(port: int, background: bool) -> None:
     """Run the daemon with a tray icon and a log file, and open its page."""
     # Only here, so that no other command pays for the tray.
     from localguard.desktop.launch import launch
 
-    launch(pipeline, port, by_hand=not background)
+    prepare_for_judging()
+    # Not by hand too, or nothing would lead back to the shipped models.
+    folder, device = chosen_options(*last_models()) if background else chosen_options()
+    launch(folder, device, port, by_hand=not background)
 
 
 @click.command("quit")

@@ -31,9 +31,10 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def chosen_options() -> tuple[Path, Choice]:
+def chosen_options(folder: Path = MODELS, device: Choice = "auto") -> tuple[Path, Choice]:
+    """The arguments stand in for options that were not given."""
     chosen = click.get_current_context().meta
-    return chosen.get("localguard.models", MODELS), chosen.get("localguard.device", "auto")
+    return chosen.get("localguard.models", folder), chosen.get("localguard.device", device)
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

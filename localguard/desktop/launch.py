@@ -7,18 +7,21 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
 import click
 from filelock import FileLock, Timeout
 
 from localguard import __version__
 from localguard.desktop import state
+from localguard.desktop.last_models import remember_models
 from localguard.desktop.programs import IS_BUNDLE
 from localguard.desktop.quitting import ask_to_quit
 from localguard.desktop.registration import register
 from localguard.desktop.tray import serve_with_tray
 from localguard.desktop.unpacked import unpacked_extension
 from localguard.desktop.words import system_phrases
+from localguard.device import Choice, Device
 from localguard.errors import LocalGuardError
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
@@ -30,9 +33,9 @@ from localguard.tokens import Tokens
 _HANDOVER_SECONDS = 8
 
 
-def launch(pipeline: Pipeline, port: int, *, by_hand: bool) -> None:
+def launch(models: Path, device: Choice, port: int, *, by_hand: bool) -> None:
     try:
-        _run_unless_running(pipeline, port, by_hand)
+        _run_unless_running(models, device, port, by_hand)
     except (LocalGuardError, OSError) as error:
         if by_hand:
             # There is no window to print to, so the system's text viewer stands in.
@@ -42,13 +45,13 @@ def launch(pipeline: Pipeline, port: int, *, by_hand: bool) -> None:
         raise
 
 
-def _run_unless_running(pipeline: Pipeline, port: int, by_hand: bool) -> None:
+def _run_unless_running(models: Path, device: Choice, port: int, by_hand: bool) -> None:
     # Where no installer ends the old version, the first launch of the new one does.
     if by_hand and running_version(state.last_port()) not in (None, __version__):
         ask_to_quit(state.last_port())
     if _running_port(port) is None:
         with suppress(Timeout), FileLock(state.state_file("lock"), timeout=_HANDOVER_SECONDS):
-            _run(pipeline, port, by_hand)
+            _run(models, device, port, by_hand)
             return
     if by_hand:
         running = _running_port(port)
@@ -63,7 +66,7 @@ def _running_port(wanted: int) -> int | None:
     return next(filter(running_version, {wanted, state.last_port()}), None)
 
 
-def _run(pipeline: Pipeline, port: int, by_hand: bool) -> None:
+def _run(models: Path, device: Choice, port: int, by_hand: bool) -> None:
     _restart_after_upgrades()
     _log_to_file()
     logging.warning("LocalGuard %s starts on port %s.", __version__, port)
@@ -83,7 +86,9 @@ def _run(pipeline: Pipeline, port: int, by_hand: bool) -> None:
 
     with take_port(port) as listener:
         state.remember_port(port)
+        remember_models(models, device)
         state.forget_quit()
+        pipeline = Pipeline(models, Device(device))
         pipeline.models.load_ahead()
         app = create_app(pipeline, Store(data_folder()), port, show_page)
         if by_hand:

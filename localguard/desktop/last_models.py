@@ -1,0 +1,33 @@
+"""The `--models` and `--device` of the last launch, for the launches that have no command line to say so."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from localguard.desktop.state import state_file, state_folder
+from localguard.device import Choice
+from localguard.files import write_atomically
+from localguard.runtime import MODELS
+
+_FILE = "models.json"
+
+
+class _Saved(BaseModel):
+    # None for the shipped ones, which move with the program.
+    folder: Path | None = None
+    device: Choice = "auto"
+
+
+def last_models() -> tuple[Path, Choice]:
+    try:
+        saved = _Saved.model_validate(json.loads((state_folder() / _FILE).read_bytes()))
+    except (OSError, ValueError):
+        saved = _Saved()
+    return saved.folder or MODELS, saved.device
+
+
+def remember_models(folder: Path, device: Choice) -> None:
+    if (folder, device) != last_models():
+        saved = {"folder": None if folder == MODELS else str(folder), "device": device}
+        write_atomically(state_file(_FILE), json.dumps(saved).encode())
