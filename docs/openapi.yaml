@@ -1026,7 +1026,7 @@ components:
           items: { $ref: "#/components/schemas/Name" }
 
     RuleType:
-      description: rules.md says how each matches.
+      description: using.md says how each matches.
       enum: [word, regex, sender, user, like]
 
     Surfaces:
@@ -1068,7 +1068,7 @@ components:
       properties:
         pattern: { type: string }
         code:
-          description: rules.md explains each.
+          description: using.md explains each.
           enum: [duplicate, empty, too_long, bad_regex, bad_sender, bad_user, unknown_type, invalid,
                  allow_rule, like_rule, not_danmaku, not_xml]
         reason: { type: string, description: In English. }
