@@ -25,7 +25,7 @@ def milliseconds(rules: RuleSet, items: Sequence[Item]) -> str:
 @click.command()
 @click.option("--data", envvar="LOCALGUARD_DATA", required=True, type=click.Path(exists=True, path_type=Path))
 def main(data: Path) -> None:
-    """The first run includes compiling the rules."""
+    """Times the rules alone on 17,294 danmaku: first with their compiling, then from their cache."""
     path = data / "bilibili/segments/527533-0.pb"
     items = [item for item in file_items(read_file(path), path.name) if isinstance(item, Item)]
     texts = list(dict.fromkeys(item.text for item in items))
