@@ -40,11 +40,15 @@ async function draftFor(correction) {
 export async function correct(correction) {
   const draft = await draftFor(correction);
   if (!draft) return { result: "no-sender", settings: await loadSettings() };
+  /** @type {{rules: {id: number}[]}} */
+  const earlier = await call("/v1/rules");
   const rules = [{ ...draft, origin: "correction" }];
   const { added, replaced, skipped } = await call("/v1/rules", { json: { rules } });
   const settings = await loadSettings();
-  if (added.length > 0) return { result: "done", change: { added: added[0].id, replaced }, settings };
-  return { result: skipped[0]?.code === "duplicate" ? "known" : "refused", settings };
+  if (added.length === 0) return { result: skipped[0]?.code === "duplicate" ? "known" : "refused", settings };
+  // Asking for a rule that was switched off switches it on, and Undo has to put that one back.
+  replaced.push(...earlier.rules.filter(({ id }) => id === added[0].id));
+  return { result: "done", change: { added: added[0].id, replaced }, settings };
 }
 
 /**

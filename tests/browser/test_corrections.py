@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.content import Comment, Line, Named, Video
+from tests.browser.own_pages import add_rules, saved_rules
 from tests.browser.widgets import Widgets
 
 INSULT, KIND, MEME = "up主是傻逼", "这首歌真好听", "今天也是想吃火锅的一天"
@@ -72,6 +73,16 @@ def test_a_danmakus_sender_is_blocked_only_if_it_can_be_told(site, daemon):
     point_at(site, site.on_screen().first).click("panel", "Block this person")
     expect(site.on_screen()).to_have_text(["泪目", "泪目"])
     assert rules(daemon) == [("block", "sender", BORE.hash)]
+
+
+def test_undo_keeps_a_rule_that_was_only_switched_on(site, daemon):
+    add_rules(daemon, {"type": "sender", "pattern": BORE.hash, "origin": "imported", "enabled": False})
+    site.watch(Video(Line(MEME, sender=BORE.hash)))
+    widgets = point_at(site, site.on_screen())
+    widgets.click("panel", "Block this person")
+    widgets.click("panel", "Undo")
+    widgets.expect("panel", ["Undone. Close"])
+    assert saved_rules(daemon, "pattern", "origin", "enabled") == [(BORE.hash, "imported", False)]
 
 
 def test_hide_lines_like_this_reaches_a_rooms_list_and_overlay(site, daemon):
