@@ -71,7 +71,7 @@ export function nameForm(start, label, save) {
   form.oninput = preview;
   form.onsubmit = async (event) => {
     event.preventDefault();
-    // A double click would add the name twice, and leave only the second time to be undone.
+    // A second Enter would add the name twice, and leave only the second time to be undone.
     if (saving) return;
     saving = true;
     await save(draft()).finally(() => (saving = false));

@@ -72,6 +72,17 @@ function navigate() {
   draw();
 }
 
+// A row's button takes its row away, so the second half of a double click would act on the next one.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail !== 2 || !(event.target instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 window.onhashchange = () => {
   announce("");
   navigate();

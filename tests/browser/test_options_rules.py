@@ -104,6 +104,18 @@ def test_a_rule_is_changed_removed_and_put_back_by_keyboard(chromium, daemon):
     assert changed in saved_rules(daemon, "enabled", "surfaces")
 
 
+def test_a_double_click_removes_one_rule(chromium, daemon):
+    add_rules(daemon, {"type": "word", "pattern": "甲"}, {"type": "word", "pattern": "乙"})
+    options = open_options(chromium, "rules")
+    press(rows(options, "#rule-list", "乙"), "Remove")
+    expect(texts(options, "#rule-list")).to_have_text(["甲"])
+    options.mouse.down(click_count=2)
+    options.mouse.up(click_count=2)
+
+    undo(options)
+    assert sorted(saved_rules(daemon, "pattern")) == [("乙",), ("甲",)]
+
+
 def test_the_most_rules_allowed_are_paged_searched_and_removed_in_bulk(chromium, daemon):
     add_rules(daemon, *({"type": "word", "pattern": f"Word{number:05}"} for number in range(20_000)))
     options = open_options(chromium, "rules")
