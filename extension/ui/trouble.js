@@ -9,6 +9,7 @@ import { button, make, say, setText } from "./dom.js";
 
 const UNPAIRED_STATES = ["pairing", "denied", "expired"];
 const STARTABLE_STATES = ["exited", "quit", "unstartable"];
+const START_SCRIPT = `${navigator.userAgent.includes("Windows") ? "py" : "python3"} start.py`;
 
 /** @param {Status} status */
 function badgeFor({ state, settings }) {
@@ -20,7 +21,7 @@ function badgeFor({ state, settings }) {
 
 /** @param {Status} status */
 function detailFor({ state, port, detail }) {
-  const start = `${navigator.userAgent.includes("Windows") ? "py" : "python3"} start.py serve --port`;
+  const start = `${START_SCRIPT} serve --port`;
   if (state === "stopped") return `${start} ${port}`;
   if (state === "foreign") return `${start} ${port < 65535 ? port + 1 : port - 1}`;
   if (state.startsWith("old_")) return say("versions", detail, chrome.runtime.getManifest().version);
@@ -48,7 +49,7 @@ export function troublePanel(badge, panel, link) {
     panel.hidden = Boolean(settings);
     if (settings) return;
     setText(title, say(`title_${state}`, `${port}`));
-    setText(advice, say(`advice_${state}`, `${port}`));
+    setText(advice, say(`advice_${state}`, `${port}`, START_SCRIPT));
     setText(detail, detailFor(status));
     pair.hidden = state !== "denied" && state !== "expired";
     start.hidden = !STARTABLE_STATES.includes(state);

@@ -81,6 +81,14 @@ def test_a_revoked_extension_asks_again_and_a_restart_keeps_its_code(unpinned, d
     expect(popup.locator("#state")).to_have_text("Filtering")
 
 
+def test_on_windows_the_advice_names_its_python(unpinned, daemon):
+    unpinned.context.add_init_script("Object.defineProperty(navigator, 'userAgent', { value: 'Windows' })")
+    popup = unpinned.open_popup()
+    expect(popup.locator("#trouble-advice")).to_contain_text(f"“py start.py open --port {daemon.port}”")
+    daemon.call("POST", f"/v1/waiting/{shown_code(popup)}", {"allow": True})
+    expect(popup.locator("#state")).to_have_text("Filtering")
+
+
 def test_an_expired_request_is_repeated_only_on_a_click(chromium, daemon):
     chromium.store({f"pairing:{daemon.port}": {"secret": "long-forgotten", "code": "4821"}})
     chromium.stop_worker()
