@@ -1068,7 +1068,7 @@ components:
       properties:
         pattern: { type: string }
         code:
-          description: using.md explains each.
+          description: api.md explains each.
           enum: [duplicate, empty, too_long, bad_regex, bad_sender, bad_user, unknown_type, invalid,
                  allow_rule, like_rule, not_danmaku, not_xml]
         reason: { type: string, description: In English. }
