@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, StrictStr
+from pydantic_core import PydanticSerializationError, to_json
 
 from localguard import __version__
 from localguard.errors import BadInputError
@@ -141,8 +142,11 @@ def _hurried(entries: int) -> Patience:
 
 
 def _json(value: Any) -> bytes:
-    # Escaped to ASCII, since half of a cut emoji has no UTF-8.
-    return json.dumps(value, separators=(",", ":")).encode()
+    try:
+        return to_json(value)
+    except PydanticSerializationError:
+        # Half of a cut emoji has no UTF-8. The slower writer escapes it.
+        return json.dumps(value).encode()
 
 
 def _text(name: str | int | None) -> str | None:
