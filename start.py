@@ -62,4 +62,4 @@ if __name__ == "__main__":
         interpreter = prepare(".venv", with_cuda=wants_cuda(sys.argv))
         sys.exit(subprocess.call([interpreter, "-m", "localguard", *sys.argv[1:]]))
     except KeyboardInterrupt:
-        sys.exit(0)
+        sys.exit(130)

@@ -22,6 +22,5 @@ def load_model(load: Callable[[Path], Model], folder: Path) -> Model:
     try:
         return load(folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        raise ModelError(
-            f"The model in {folder} does not load ({error}). Install LocalGuard again."
-        ) from error
+        advice = "Install LocalGuard again" if folder.is_relative_to(MODELS) else "Check --models"
+        raise ModelError(f"The model in {folder} does not load ({error}). {advice}.") from error

@@ -104,6 +104,13 @@ def test_filter_changes_nothing_else_even_over_its_input(write, name, whole, one
 DIRTY, CLEAN = xml(element("泪目"), element("nmsl")), xml(element("泪目"))
 
 
+def test_filter_takes_no_dash_for_a_file_name(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = run("filter", write("a.xml", DIRTY), "-o", "-")
+    assert (result.exit_code, (tmp_path / "-").exists()) == (2, False)
+    assert "whole files only" in result.stderr
+
+
 def contents(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

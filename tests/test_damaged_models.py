@@ -94,6 +94,7 @@ def test_doctor_names_a_missing_model(models):
     assert result.exit_code == 2
     assert "Switched off until then: acrostic" in result.stdout
     assert "opinions: loads" in result.stdout
+    assert "Check --models" in result.output
 
 
 def test_the_fingerprint_follows_the_models(models):

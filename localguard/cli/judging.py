@@ -131,6 +131,8 @@ def filter_file(
     protect: Sequence[str],
 ) -> None:
     """Copy danmaku XML or a segment without the hidden items, or all such files in a folder."""
+    if str(output) == "-":
+        raise BadInputError("filter writes whole files only. Give -o a file or a folder, not -.")
     settings, failures = chosen_settings(only, level, protect), Failures()
     if is_folder := source.is_dir():
         if output.exists() and not output.is_dir():
