@@ -232,6 +232,18 @@ def test_a_closed_standard_input_is_named(command, monkeypatch, capsys):
     assert (ended.value.code, "Standard input is closed" in capsys.readouterr().err) == (2, True)
 
 
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_closed_output_stops_neither_the_filter_nor_the_daemon(stream, write, tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr("localguard.cli.daemon.serve_forever", lambda app, _: served.append(app))
+    source, kept = write("a.xml", DIRTY), tmp_path / "kept.xml"
+    for arguments in (["filter", str(source), "-o", str(kept)], ["serve", "--port", "0"]):
+        monkeypatch.setattr(sys, stream, None)
+        main(arguments, standalone_mode=False)
+        getattr(sys, stream).close()
+    assert (kept.read_bytes(), len(served)) == (CLEAN, 1)
+
+
 def test_a_token_works_until_it_is_revoked(home):
     token, tokens = run("token", "--name", "my script").stdout.strip(), Tokens(Store(home))
     assert tokens.admits(token)

@@ -1,7 +1,9 @@
 """The `localguard` command. Exit status: 0 done, 2 bad input or usage."""
 
 import io
+import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,6 +25,9 @@ class _Failure(click.ClickException):
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # Python leaves a closed stream as None, as under `pythonw`.
+        sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
+        sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
         # A redirected stream on Windows has a legacy encoding, which cannot hold danmaku.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
