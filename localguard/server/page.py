@@ -1,6 +1,7 @@
 """The status page, its download for Firefox, and the single-use links that unlock all of it."""
 
 import json
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ def page_routes(tokens: Tokens, port: int) -> Blueprint:
             version=__version__,
             folder=folder(),
             is_bundle=IS_BUNDLE,
+            python="py" if sys.platform == "win32" else "python3",
             in_firefox="Firefox/" in request.user_agent.string,
         )
 

@@ -2,6 +2,7 @@ import base64
 import hashlib
 import json
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -108,3 +109,9 @@ def test_without_a_token_the_page_holds_state_and_instructions_only(stranger, la
     assert OTHER not in page.text
     assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(("platform", "python"), [("win32", "py"), ("darwin", "python3")])
+def test_the_locked_page_names_the_systems_own_python(stranger, monkeypatch, platform, python):
+    monkeypatch.setattr("localguard.server.page.sys", SimpleNamespace(platform=platform))
+    assert f"<code>{python} start.py open</code>" in stranger.get("/").text
