@@ -15,7 +15,7 @@ from xml.sax.saxutils import escape
 import click
 import psutil
 
-from tests.daemon import ROOT
+from tests.support.daemon import ROOT
 from training.data.corpus import Sources
 from training.options import data_command
 

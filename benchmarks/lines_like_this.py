@@ -9,9 +9,9 @@ from statistics import mean
 
 import click
 
+from localguard.core.item import Item
+from localguard.core.rule import Action, Rule
 from localguard.formats.reading import file_items, read_file
-from localguard.item import Item
-from localguard.rules.rule import Action, Rule
 from localguard.rules.ruleset import RuleSet
 from training.tables import publish, table
 

@@ -13,9 +13,9 @@ from pathlib import Path
 import click
 from playwright.sync_api import CDPSession, Page, sync_playwright
 
-from tests.browser.chromium import Chromium, launch
-from tests.browser.replica import Replica
-from tests.daemon import Daemon, free_port, wait_for
+from tests.support.browser.chromium import Chromium, launch
+from tests.support.browser.replica import Replica
+from tests.support.daemon import Daemon, free_port, wait_for
 
 PER_SECOND = 200
 HOLD_MS = 180

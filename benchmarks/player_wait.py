@@ -12,9 +12,9 @@ from typing import NamedTuple
 import click
 from playwright.sync_api import sync_playwright
 
-from tests.browser.chromium import Chromium, launch
-from tests.browser.replica import Replica, Video
-from tests.daemon import Daemon, free_port
+from tests.support.browser.chromium import Chromium, launch
+from tests.support.browser.replica import Replica, Video
+from tests.support.daemon import Daemon, free_port
 
 # By their number of entries.
 SEGMENTS = {2_032: "1617171254-0.pb", 17_294: "527533-0.pb"}

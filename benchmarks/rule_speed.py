@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from localguard.formats.blocklist import read_blocklist
+from localguard.core.item import Item
+from localguard.core.rule import Rule
 from localguard.formats.reading import file_items, read_file
-from localguard.item import Item
-from localguard.rules.rule import Rule
+from localguard.rules.blocklist import read_blocklist
 from localguard.rules.ruleset import RuleSet
 from training.speed import hardware
 from training.tables import table

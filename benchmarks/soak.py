@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import click
 
 from localguard.formats.records import cut
-from tests.builders import record, segment
-from tests.daemon import Daemon, free_port
+from tests.support.builders import record, segment
+from tests.support.daemon import Daemon, free_port
 
 _USUAL = "前方高能 这首歌真好听 泪目 哈哈哈哈 加油 这也太强了吧 梦开始的地方 完结撒花 主播晚上好"
 # These reach the transformers or get hidden.

@@ -5,12 +5,14 @@ That takes a dozen more runs of the model, so it comes last, and only for catego
 
 from collections.abc import Sequence
 
-from localguard.item import Item
+from localguard.core.cache import LruCache
+from localguard.core.item import Item
+from localguard.core.settings import Settings
+from localguard.core.verdict import Verdict
+from localguard.inference.workers import spread, worker_count
 from localguard.loading import Models
-from localguard.recent import Recent
-from localguard.text import MAX_JUDGED_CHARACTERS, Span, normalise, original_spans
-from localguard.verdict import Settings, Verdict
-from localguard.workers import spread, worker_count
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS, normalise, original_spans
+from localguard.text.spans import Span
 
 # A text, its kind, a category, and a finding's `narrowed_by`.
 _Question = tuple[str, str, str, str]
@@ -22,7 +24,7 @@ _FEW, _QUESTIONS_A_ROUND = 4, 60
 class Explainer:
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._recent: Recent[_Question, tuple[Span, ...]] = Recent(_CACHED_FINDINGS)
+        self._recent: LruCache[_Question, tuple[Span, ...]] = LruCache(_CACHED_FINDINGS)
 
     def explain(self, verdicts: Sequence[Verdict], settings: Settings) -> None:
         asked = [

@@ -4,13 +4,13 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from localguard.categories import LEARNED
-from localguard.detectors.acrostic import AcrosticDetector
-from localguard.detectors.negativity import SnipingJudge
-from localguard.detectors.offense import OffenseDetector
-from localguard.detectors.spam import NoSpamDetector, SmallDetector, SpamDetector
-from localguard.device import Device
-from localguard.model_slot import ModelSlot
+from localguard.core.categories import LEARNED
+from localguard.detectors.acrostic.detector import AcrosticDetector
+from localguard.detectors.offense.detector import OffenseDetector
+from localguard.detectors.opinion.detector import SnipingJudge
+from localguard.detectors.spam.detector import NoSpamDetector, SmallDetector, SpamDetector
+from localguard.inference.device import Device
+from localguard.inference.model_slot import ModelSlot
 
 
 class Models:

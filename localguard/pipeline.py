@@ -6,21 +6,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from localguard.detectors import acrostic
-from localguard.detectors.negativity import NegativityDetector
-from localguard.device import CPU, Device
+from localguard.core.item import SCRIPT_MODES, BadItem, Item
+from localguard.core.opinion import Opinion
+from localguard.core.resources import MODELS
+from localguard.core.settings import Settings
+from localguard.core.verdict import Verdict
+from localguard.detectors.acrostic import detector as acrostic
+from localguard.detectors.opinion.detector import NegativityDetector
 from localguard.explaining import Explainer
-from localguard.item import SCRIPT_MODES, BadItem, Item
+from localguard.inference.device import CPU, Device
 from localguard.loading import Models
-from localguard.opinions.opinion import Opinion
 from localguard.readings import Reader, Reading
 from localguard.rules.ruleset import NO_RULES, RuleSet
 from localguard.rules.senders import is_from
-from localguard.runtime import MODELS
 from localguard.second_opinions import SecondOpinions
 from localguard.stream import Stream, Streams
 from localguard.surroundings import findings_among
-from localguard.verdict import Settings, Verdict
 
 
 class Patience(NamedTuple):

@@ -5,17 +5,18 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
+from localguard.core.cache import LruCache
+from localguard.core.verdict import Finding
 from localguard.detectors import lexicon
-from localguard.detectors.acrostic import Acrostic
-from localguard.languages import is_foreign, is_in_other_script
+from localguard.detectors.acrostic.detector import Acrostic
+from localguard.detectors.acrostic.messages import Message
+from localguard.detectors.acrostic.shapes import find_poems
+from localguard.inference.workers import begin, spread, worker_count
 from localguard.loading import Models
-from localguard.poems.messages import Message
-from localguard.poems.shapes import find_poems
-from localguard.recent import Recent
 from localguard.stream import words_of
-from localguard.text import merge_spans, normalise, original_spans, own_words
-from localguard.verdict import Finding
-from localguard.workers import begin, spread, worker_count
+from localguard.text.normalisation import normalise, original_spans, own_words
+from localguard.text.scripts import is_foreign, is_in_other_script
+from localguard.text.spans import merge_spans
 
 # A text and its kind.
 Line = tuple[str, str]
@@ -42,7 +43,7 @@ class Reader:
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
+        self._recent: LruCache[Line, Reading] = LruCache(_CACHED_LINES)
 
     def read(self, lines: Collection[Line]) -> dict[Line, Reading]:
         readings = self._recent.recall(lines)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from localguard.categories import LEARNED
-from localguard.detectors.offense import Answer, OffenseDetector, Question
-from localguard.model_slot import ModelSlot
+from localguard.core.cache import LruCache
+from localguard.core.categories import LEARNED
+from localguard.core.verdict import Finding
+from localguard.detectors.offense.detector import Answer, OffenseDetector, Question
+from localguard.detectors.spam.thresholds import NO_LEVEL, probability
+from localguard.inference.model_slot import ModelSlot
 from localguard.readings import Line, Reading
-from localguard.recent import Recent
-from localguard.text import MAX_JUDGED_CHARACTERS, own_words
-from localguard.thresholds import NO_LEVEL, probability
-from localguard.verdict import Finding
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS, own_words
 
 _ABUSE = LEARNED.index("abuse")
 _CACHED_LINES = 3000
@@ -24,7 +24,7 @@ _SHORT_STEPS_SECONDS = 0.15
 class SecondOpinions:
     def __init__(self, slot: ModelSlot[OffenseDetector]) -> None:
         self._slot = slot
-        self._recent: Recent[Line, Reading] = Recent(_CACHED_LINES)
+        self._recent: LruCache[Line, Reading] = LruCache(_CACHED_LINES)
 
     def revise(
         self, readings: Mapping[Line, Reading], deadline: float

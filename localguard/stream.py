@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from localguard.item import BOTTOM_MODE, TOP_MODE, Item
+from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.

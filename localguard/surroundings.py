@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from localguard.categories import STRICT
+from localguard.core.categories import STRICT
+from localguard.core.item import SCRIPT_MODES, Item
+from localguard.core.verdict import Finding
 from localguard.detectors import cover, crowd, flood
-from localguard.item import SCRIPT_MODES, Item
 from localguard.readings import Reading
 from localguard.stream import Sighting, Stream, since
-from localguard.verdict import Finding
 
 
 def findings_among(

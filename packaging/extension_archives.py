@@ -12,7 +12,7 @@ def main() -> None:
     # Ahead of an installed LocalGuard, which would pack its own copy of the extension.
     sys.path.insert(0, str(CHECKOUT))
     from localguard import __version__
-    from localguard.extension_zip import Browser, zipped
+    from localguard.system.extension_zip import Browser, zipped
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=CHECKOUT / "dist", help="for the archives")

@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path, PurePosixPath
 
 from localguard import __version__
-from localguard.desktop.desktop_entry import ENTRY_NAME, desktop_entry
-from localguard.desktop.programs import icon_file
-from localguard.desktop.registration import HOST_NAME, host_manifest
+from localguard.system.desktop_entry import ENTRY_NAME, desktop_entry
+from localguard.system.programs import icon_file
+from localguard.system.registration import HOST_NAME, host_manifest
 
 HERE = Path(__file__).resolve().parent
 INSTALLED = PurePosixPath("/opt/localguard")

@@ -7,7 +7,7 @@ from pathlib import Path
 from signing import SIGN_COMMAND, sign
 
 from localguard import __version__
-from localguard.desktop.programs import icon_file
+from localguard.system.programs import icon_file
 
 SCRIPT = Path(__file__).resolve().parent / "windows" / "localguard.nsi"
 

@@ -18,7 +18,7 @@ sys.path.insert(0, SPECPATH)
 from notices import third_party_notices
 
 from localguard import __version__
-from localguard.desktop.programs import icon_file
+from localguard.system.programs import icon_file
 
 HERE = Path(SPECPATH)
 NOT_NEEDED = re.compile(

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
-from localguard.runtime import MODELS
+from localguard.core.resources import MODELS
 
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdpartynotices)(?!.*\.pyc?$)", re.IGNORECASE)
 _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")

@@ -5,19 +5,19 @@ from functools import cache
 import pytest
 from click.testing import CliRunner
 
-from localguard.categories import LEARNED
 from localguard.cli import main
-from localguard.item import Item
+from localguard.core.categories import LEARNED
+from localguard.core.item import Item
+from localguard.core.resources import MODELS
+from localguard.core.rule import Rule
+from localguard.core.settings import Settings
 from localguard.pipeline import Pipeline
 from localguard.rules import lookalikes
-from localguard.rules.rule import Rule
 from localguard.rules.ruleset import RuleSet
-from localguard.runtime import MODELS
 from localguard.server.app import create_app
-from localguard.store import Store
-from localguard.tokens import Tokens
-from localguard.verdict import Settings
-from tests.daemon import free_port
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
+from tests.support.daemon import free_port
 
 # A line that each source alone hides.
 LINES = {

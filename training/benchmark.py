@@ -12,16 +12,16 @@ import click
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks import large_files, player_wait, soak
-from localguard.bench.daemon import fresh_daemon
-from localguard.bench.measuring import LINES_A_REQUEST, MOST_LINES, lines_a_second, measure
-from localguard.float_graph import float_graph
-from localguard.item import Item
+from localguard.cli.measuring.daemon import fresh_daemon
+from localguard.cli.measuring.measuring import LINES_A_REQUEST, MOST_LINES, lines_a_second, measure
+from localguard.core.item import Item
+from localguard.core.resources import MODELS
+from localguard.core.settings import Settings
+from localguard.detectors.spam.model import SpamModel
+from localguard.inference.float_graph import float_graph
 from localguard.pipeline import Pipeline
 from localguard.readings import Reader
-from localguard.runtime import MODELS
-from localguard.spam_model import SpamModel
-from localguard.text import normalise
-from localguard.verdict import Settings
+from localguard.text.normalisation import normalise
 from training.blocklist import Blocklist
 from training.data.corpus import Sources
 from training.loop import keep_freed_memory

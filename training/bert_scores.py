@@ -10,7 +10,7 @@ import onnxruntime
 from torch import Tensor
 from tqdm import tqdm
 
-from localguard.files import write_atomically
+from localguard.storage.files import write_atomically
 from training.data.rows import Floats, text_hash
 from training.encoders import TextModel, in_batches, pad
 from training.export import export_float, quantize_weights

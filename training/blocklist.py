@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from localguard.formats.blocklist import read_blocklist
-from localguard.item import Item
+from localguard.core.item import Item
+from localguard.rules.blocklist import read_blocklist
 from localguard.rules.drafts import sort_out
 from localguard.rules.ruleset import RuleSet
 

@@ -7,7 +7,7 @@ import onnx
 from onnx.helper import get_node_attr_value, make_node
 from onnx.numpy_helper import from_array, to_array
 
-from localguard.float_graph import keep_needed
+from localguard.inference.float_graph import keep_needed
 
 Node = onnx.NodeProto
 

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from localguard.files import write_atomically
+from localguard.storage.files import write_atomically
 from training.processes import in_main_process, processes
 
 Batch = TypeVar("Batch")

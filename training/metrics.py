@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import average_precision_score, f1_score
 
-from localguard.categories import LEARNED
+from localguard.core.categories import LEARNED
 from training.data.rows import Floats, Row, targets
 
 _RESAMPLES = 300

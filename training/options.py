@@ -9,8 +9,8 @@ from typing import Any
 import click
 import platformdirs
 
-from localguard.errors import LocalGuardError
-from localguard.runtime import MODELS
+from localguard.core.errors import LocalGuardError
+from localguard.core.resources import MODELS
 from training.data.corpus import Sources
 from training.data.upstream import Upstream
 

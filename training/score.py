@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from localguard.categories import BALANCED, LEARNED, LEVELS
-from localguard.errors import BadInputError
-from localguard.item import Item
+from localguard.core.categories import BALANCED, LEARNED, LEVELS
+from localguard.core.errors import BadInputError
+from localguard.core.item import Item
+from localguard.core.settings import Settings
 from localguard.pipeline import Pipeline
-from localguard.verdict import Settings
 from training.blocklist import Blocklist
 from training.data import research_sets
 from training.data.corpus import Sources, guide_examples, set_aside

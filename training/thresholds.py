@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from localguard.categories import LEARNED
+from localguard.core.categories import LEARNED
 from localguard.detectors import lexicon
-from localguard.thresholds import Thresholds
+from localguard.detectors.spam.thresholds import Thresholds
 from training.data.rows import Floats, Row
 from training.metrics import judged
 

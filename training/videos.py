@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from localguard.categories import LEARNED
+from localguard.core.categories import LEARNED
+from localguard.core.settings import Settings
 from localguard.formats.reading import file_items, read_file
 from localguard.pipeline import Pipeline
-from localguard.verdict import Settings
 from training.tables import table
 
 _LEAST_LINES = 200

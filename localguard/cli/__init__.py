@@ -16,7 +16,7 @@ from localguard.cli.judging import check, filter_file
 from localguard.cli.models import shared_options
 from localguard.cli.opinions import opinions
 from localguard.cli.rules import backup, restore, rules
-from localguard.errors import LocalGuardError
+from localguard.core.errors import LocalGuardError
 
 
 class _Failure(click.ClickException):

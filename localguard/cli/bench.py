@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from localguard.cli.models import chosen_options, shared_options
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import Item
+from localguard.core.limits import REQUEST_BYTES, REQUEST_ITEMS
 from localguard.formats.reading import source_of
-from localguard.item import Item
-from localguard.limits import REQUEST_BYTES, REQUEST_ITEMS
-from localguard.text import MAX_JUDGED_CHARACTERS
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS
 
 
 @click.command()
@@ -21,7 +21,7 @@ from localguard.text import MAX_JUDGED_CHARACTERS
 def bench(file: Path, as_json: bool) -> None:
     """Measure speed and memory on the lines of FILE, with default settings and a cold cache."""
     # Only here, so that the daemon starts without it.
-    from localguard.bench.measuring import measure
+    from localguard.cli.measuring.measuring import measure
 
     with file.open("rb") as opened, source_of(opened, str(file)) as source:
         items = [record.item for record in islice(source.records(), REQUEST_ITEMS + 1)]

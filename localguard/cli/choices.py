@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from localguard.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
 from localguard.cli.terminal import printable
+from localguard.core.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
+from localguard.core.rule import Rule
+from localguard.core.settings import ProtectedName, Settings, name_key
 from localguard.rules.book import RuleBook
-from localguard.rules.rule import Rule
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.settings import ProtectedName, name_key
-from localguard.store import Store, data_folder
-from localguard.verdict import Settings
+from localguard.storage.store import Store, data_folder
 
 
 def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:

@@ -3,13 +3,13 @@
 import click
 
 from localguard.cli.models import chosen_options, shared_options
-from localguard.desktop import registration, state
-from localguard.desktop.autostart import start_at_login, starts_at_login
 from localguard.desktop.last_models import last_models
 from localguard.desktop.quitting import ask_to_quit
-from localguard.memory import prepare_for_judging
+from localguard.inference.memory import prepare_for_judging
 from localguard.server.listening import DEFAULT_PORT, running_version
-from localguard.store import data_folder
+from localguard.storage.store import data_folder
+from localguard.system import registration, state
+from localguard.system.autostart import start_at_login, starts_at_login
 
 last_port_option = click.option(
     "--port",

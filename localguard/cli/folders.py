@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from localguard.cli.terminal import printable
-from localguard.errors import LocalGuardError
+from localguard.core.errors import LocalGuardError
 
 
 class Failures:

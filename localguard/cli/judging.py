@@ -15,12 +15,13 @@ from localguard.cli.folders import Failures, files_in
 from localguard.cli.models import model_options
 from localguard.cli.parts import judge_in_parts
 from localguard.cli.terminal import open_input, open_output, printable
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem
+from localguard.core.settings import Settings
+from localguard.core.verdict import Verdict
 from localguard.formats.reading import DANMAKU_SUFFIXES, LINE_SUFFIXES, Source, source_of
 from localguard.formats.records import Record
-from localguard.item import BadItem
 from localguard.pipeline import Pipeline
-from localguard.verdict import Settings, Verdict
 
 
 class _Judging:

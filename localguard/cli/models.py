@@ -7,10 +7,10 @@ from typing import Any, get_args
 
 import click
 
-from localguard.device import Choice, Device
-from localguard.memory import prepare_for_judging
+from localguard.core.resources import MODELS
+from localguard.inference.device import Choice, Device
+from localguard.inference.memory import prepare_for_judging
 from localguard.pipeline import Pipeline
-from localguard.runtime import MODELS
 
 _DEVICE = {"type": click.Choice(get_args(Choice), case_sensitive=False)}
 _FOLDER = {"type": click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)}
@@ -34,7 +34,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 def chosen_options(folder: Path = MODELS, device: Choice = "auto") -> tuple[Path, Choice]:
     """The arguments stand in for options that were not given."""
     chosen = click.get_current_context().meta
-    return chosen.get("localguard.models", folder), chosen.get("localguard.device", device)
+    return chosen.get("localguard.models", folder), chosen.get("localguard.inference.device", device)
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

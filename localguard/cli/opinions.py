@@ -6,7 +6,7 @@ import click
 
 from localguard.cli.models import model_options
 from localguard.cli.terminal import printable
-from localguard.opinions.opinion import opinions_json
+from localguard.core.opinion import opinions_json
 from localguard.pipeline import Pipeline
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from localguard.core.item import BadItem, Item
+from localguard.core.verdict import Verdict
 from localguard.formats.records import Record
-from localguard.item import BadItem, Item
-from localguard.verdict import Verdict
 
 Judge = Callable[[Sequence[Item | BadItem]], list[Verdict]]
 Part = list[tuple[Record, Verdict]]

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
-from localguard.backup import backup_text, make_backup, restore_backup
 from localguard.cli.terminal import printable, read_input, write_output
-from localguard.errors import BadInputError
-from localguard.formats.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
+from localguard.core.errors import BadInputError
+from localguard.core.rule import SURFACES, TYPES, Rule, Skipped
+from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
 from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft, sort_out
-from localguard.rules.rule import SURFACES, TYPES, Rule, Skipped
-from localguard.store import Store, data_folder
+from localguard.storage.backup import backup_text, make_backup, restore_backup
+from localguard.storage.store import Store, data_folder
 
 _output_option = click.option(
     "-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Default: standard output."

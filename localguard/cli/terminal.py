@@ -9,9 +9,9 @@ from typing import IO, BinaryIO
 
 import click
 
-from localguard.errors import BadInputError, LocalGuardError
-from localguard.files import replacing
-from localguard.limits import REQUEST_BYTES
+from localguard.core.errors import BadInputError, LocalGuardError
+from localguard.core.limits import REQUEST_BYTES
+from localguard.storage.files import replacing
 
 # What a terminal would obey, or a reader of lines would split at.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

@@ -11,11 +11,11 @@ from typing import Any, BinaryIO, Literal
 
 from pydantic import BaseModel, Field, StrictBool, ValidationError
 
-from localguard.desktop.programs import program
-from localguard.desktop.state import last_port, log_file, quit_on_purpose
-from localguard.errors import LocalGuardError
-from localguard.item import describe
+from localguard.core.errors import LocalGuardError
+from localguard.core.item import describe
 from localguard.server.listening import running_version
+from localguard.system.programs import program
+from localguard.system.state import last_port, log_file, quit_on_purpose
 
 _LONGEST_MESSAGE = 4096
 # A virus scanner reads every file at the first launch.

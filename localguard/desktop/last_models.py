@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from localguard.desktop.state import state_file, state_folder
-from localguard.device import Choice
-from localguard.files import write_atomically
-from localguard.runtime import MODELS
+from localguard.core.resources import MODELS
+from localguard.inference.device import Choice
+from localguard.storage.files import write_atomically
+from localguard.system.state import state_file, state_folder
 
 _FILE = "models.json"
 

@@ -13,21 +13,21 @@ import click
 from filelock import FileLock, Timeout
 
 from localguard import __version__
-from localguard.desktop import state
+from localguard.core.errors import LocalGuardError
 from localguard.desktop.last_models import remember_models
-from localguard.desktop.programs import IS_BUNDLE
 from localguard.desktop.quitting import ask_to_quit
-from localguard.desktop.registration import register
 from localguard.desktop.tray import serve_with_tray
-from localguard.desktop.unpacked import unpacked_extension
 from localguard.desktop.words import system_phrases
-from localguard.device import Choice, Device
-from localguard.errors import LocalGuardError
+from localguard.inference.device import Choice, Device
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
 from localguard.server.listening import running_version, serve_forever, stop_signal, take_port
-from localguard.store import Store, data_folder
-from localguard.tokens import Tokens
+from localguard.storage.store import Store, data_folder
+from localguard.storage.tokens import Tokens
+from localguard.system import state
+from localguard.system.programs import IS_BUNDLE
+from localguard.system.registration import register
+from localguard.system.unpacked import unpacked_extension
 
 # For an instance that has stopped answering to let go of the lock.
 _HANDOVER_SECONDS = 8

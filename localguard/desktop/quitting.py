@@ -4,10 +4,10 @@ import http.client
 import time
 from contextlib import closing, suppress
 
-from localguard.errors import LocalGuardError, StoreError
+from localguard.core.errors import LocalGuardError, StoreError
 from localguard.server.listening import ADDRESS, running_version
-from localguard.store import Store, data_folder
-from localguard.tokens import Tokens
+from localguard.storage.store import Store, data_folder
+from localguard.storage.tokens import Tokens
 
 _PATIENCE_SECONDS = 15
 

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Callable
 
 from localguard import __version__
-from localguard.desktop.programs import icon_file
 from localguard.desktop.words import system_phrases
+from localguard.system.programs import icon_file
 
 Action = Callable[[], object]
 # A line without an action only informs. The first action is also that of a click on the icon.

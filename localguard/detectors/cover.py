@@ -4,8 +4,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from localguard.categories import BALANCED, GENTLE, STRICT
-from localguard.item import BOTTOM_MODE, TOP_MODE, Item
+from localguard.core.categories import BALANCED, GENTLE, STRICT
+from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
 from localguard.stream import Sighting
 
 A_FEW = 3

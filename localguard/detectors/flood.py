@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from localguard.categories import BALANCED, GENTLE, STRICT
+from localguard.core.categories import BALANCED, GENTLE, STRICT
 from localguard.stream import Sighting
 
 # A level applies from this copy within these seconds.

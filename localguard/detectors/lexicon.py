@@ -6,9 +6,9 @@ from itertools import product
 
 import ahocorasick
 
-from localguard.categories import GENTLE
-from localguard.text import Span
-from localguard.verdict import Finding
+from localguard.core.categories import GENTLE
+from localguard.core.verdict import Finding
+from localguard.text.spans import Span
 
 _ENTRIES = {
     "abuse": "nmsl 死妈玩意 死妈东西 操你妈 肏你妈 草你妈 艹你妈 婊子养的 狗娘养的 支那猪",

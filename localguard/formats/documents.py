@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from localguard.errors import BadInputError, LimitError
-from localguard.limits import REQUEST_BYTES, RULES, check_field_count, holds_more_values
+from localguard.core.errors import BadInputError, LimitError
+from localguard.core.limits import REQUEST_BYTES, RULES, check_field_count, holds_more_values
 
 # Parsed, a value weighs up to fifty times its bytes. A rule is at most fifteen values.
 MOST_VALUES = 25 * RULES

@@ -5,9 +5,9 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem, Item, parse_item
 from localguard.formats.records import RECORD_BYTES, RECORD_TOO_LARGE, ByteRange, Record
-from localguard.item import BadItem, Item, parse_item
 
 
 def read_lines(file: BinaryIO, name: str) -> Iterator[str]:

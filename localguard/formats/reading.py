@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from localguard.errors import BadInputError, LimitError
+from localguard.core.errors import BadInputError, LimitError
+from localguard.core.item import BadItem, Item
+from localguard.core.limits import FILE_BYTES
 from localguard.formats.lines import stream_json_lines, stream_text
 from localguard.formats.records import Record
 from localguard.formats.segment import read_segment
 from localguard.formats.xml import looks_like_xml, read_xml, stream_xml
-from localguard.item import BadItem, Item
-from localguard.limits import FILE_BYTES
 
 DANMAKU_SUFFIXES = (".xml", ".so", ".pb")
 LINE_SUFFIXES = (".jsonl", ".txt")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from localguard.item import POSITIONED_MODE, BadItem, Item
+from localguard.core.item import POSITIONED_MODE, BadItem, Item
 
 ByteRange = tuple[int, int]
 # What one line or element may weigh, and so how far ahead a reader ever looks.

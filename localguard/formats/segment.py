@@ -6,9 +6,9 @@ from typing import Any
 from google.protobuf import descriptor_pb2, message_factory
 from google.protobuf.message import DecodeError
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem, Item
 from localguard.formats.records import Record, visible_text
-from localguard.item import BadItem, Item
 
 _VARINT, _BYTES = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}

@@ -10,9 +10,9 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from localguard.errors import BadInputError, LimitError
+from localguard.core.errors import BadInputError, LimitError
+from localguard.core.item import Item
 from localguard.formats.records import RECORD_BYTES, RECORD_TOO_LARGE, Record, visible_text
-from localguard.item import Item
 
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:\?xml|!--|!DOCTYPE|[id][\s>/])")
 _ROOT_OR_RECORD = re.compile(rb"<[id][\s>/]")

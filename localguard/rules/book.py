@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from localguard.errors import StoreError
-from localguard.limits import check_rule_count
-from localguard.rules.rule import Rule, Skipped
+from localguard.core.errors import StoreError
+from localguard.core.limits import check_rule_count
+from localguard.core.rule import Rule, Skipped
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.store import Store, read_revision
+from localguard.storage.store import Store, read_revision
 
 _COLUMNS = "type, pattern, action, surfaces, enabled, origin, note, problem, created, id"
 

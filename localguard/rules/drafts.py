@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from localguard.item import describe
-from localguard.limits import PATTERN_CHARACTERS
+from localguard.core.item import describe
+from localguard.core.limits import PATTERN_CHARACTERS
+from localguard.core.rule import Rule, Skipped
 from localguard.rules.regexes import syntax_error
-from localguard.rules.rule import Rule, Skipped
-from localguard.text import normalise, own_words
+from localguard.text.normalisation import normalise, own_words
 
 _RULE = TypeAdapter(Rule)
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import ahocorasick
 
-from localguard.errors import ModelError
-from localguard.features import Vocabulary
+from localguard.core.errors import ModelError
+from localguard.core.resources import MODELS, load_model
+from localguard.detectors.spam.features import Vocabulary
 from localguard.rules.matching import Hit, Matches
-from localguard.runtime import MODELS, load_model
-from localguard.text import Span, merge_spans, normalise
+from localguard.text.normalisation import normalise
+from localguard.text.spans import Span, merge_spans
 
 # Weights say how much a character tells about a line. A rare Chinese one is the unit.
 _COMMON = frozenset(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from localguard.text import Span
+from localguard.text.spans import Span
 
 
 class Hit(NamedTuple):

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from localguard.item import Item
-from localguard.rules.rule import Rule, Skipped
+from localguard.core.item import Item
+from localguard.core.rule import Rule, Skipped
 from localguard.rules.senders import Senders
 from localguard.rules.subject import TEXT_TYPES, matcher_for, subject_of
 

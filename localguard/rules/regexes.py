@@ -14,7 +14,7 @@ from contextlib import suppress
 import quickjs
 
 from localguard.rules.matching import Hit, Matches
-from localguard.text import Span
+from localguard.text.spans import Span
 
 # A regex that is under way when a slice ends runs again alone, and is timed.
 _SLICE_SECONDS = 0.05

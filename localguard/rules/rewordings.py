@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from localguard.rules.matching import Hit, Matches
-from localguard.text import MAX_JUDGED_CHARACTERS, normalise
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS, normalise
 
 _PARTICLES = "啊呀哇啦哦喔噢呐嘛呢吧哈"
 _SHORTEST_STEM = 3

@@ -7,15 +7,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from localguard.categories import GENTLE
-from localguard.item import Item, Kind
-from localguard.recent import Recent
+from localguard.core.cache import LruCache
+from localguard.core.categories import GENTLE
+from localguard.core.item import Item, Kind
+from localguard.core.rule import Action, Rule
+from localguard.core.verdict import Finding
 from localguard.rules.matching import Hit, Matcher
-from localguard.rules.rule import Action, Rule
 from localguard.rules.senders import Senders
 from localguard.rules.subject import TEXT_TYPES, matcher_for, subject_of
-from localguard.text import Span
-from localguard.verdict import Finding
+from localguard.text.spans import Span
 
 _CACHED_TEXTS = 30_000
 _SHORT_CHARACTERS = 100
@@ -37,7 +37,7 @@ class _Group:
     def __init__(self, rules: tuple[Rule, ...], on_runaway: Callable[[Rule], None]) -> None:
         self.rules = rules
         self._on_runaway = on_runaway
-        self._recent: Recent[str | bytes, Hit | None] = Recent(_CACHED_TEXTS)
+        self._recent: LruCache[str | bytes, Hit | None] = LruCache(_CACHED_TEXTS)
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -4,8 +4,8 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from localguard.item import Item
-from localguard.rules.rule import Rule
+from localguard.core.item import Item
+from localguard.core.rule import Rule
 
 
 def hash_of(uid: str) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from localguard.core.item import Item
+from localguard.core.rule import Rule, RuleType
 from localguard.formats.records import visible_text
-from localguard.item import Item
 from localguard.rules.lookalikes import Lookalikes
 from localguard.rules.matching import Matcher
 from localguard.rules.regexes import Regexes
 from localguard.rules.rewordings import Rewordings
-from localguard.rules.rule import Rule, RuleType
 from localguard.rules.words import Words
-from localguard.text import MAX_JUDGED_CHARACTERS, merged_count, own_words
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS, merged_count, own_words
 
 # Cheapest first: a text that one type has matched is spared the rest.
 TEXT_TYPES: tuple[RuleType, ...] = ("word", "like", "regex")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ahocorasick
 
 from localguard.rules.matching import Hit, Matches
-from localguard.text import Span, merge_spans
+from localguard.text.spans import Span, merge_spans
 
 
 class Words:

@@ -6,7 +6,7 @@ from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
 from localguard import __version__
-from localguard.limits import REQUEST_BYTES
+from localguard.core.limits import REQUEST_BYTES
 from localguard.pipeline import Pipeline
 from localguard.rules.book import RuleBook
 from localguard.server.desktop import desktop_routes
@@ -18,8 +18,8 @@ from localguard.server.replies import answer_errors_in_json
 from localguard.server.rules import rule_routes
 from localguard.server.settings import settings_routes
 from localguard.server.status import status_routes
-from localguard.store import Store
-from localguard.tokens import Tokens
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
 
 
 class _InOrder(DefaultJSONProvider):

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from flask import Blueprint, Response, current_app, jsonify
 from pydantic import BaseModel, StrictBool
 
-from localguard.desktop.autostart import start_at_login, starts_at_login
-from localguard.desktop.state import note_quit, remember_port
-from localguard.errors import LocalGuardError
+from localguard.core.errors import LocalGuardError
 from localguard.server.listening import stop_signal
 from localguard.server.replies import Refusal, read_body
+from localguard.system.autostart import start_at_login, starts_at_login
+from localguard.system.state import note_quit, remember_port
 
 
 class _Autostart(BaseModel):

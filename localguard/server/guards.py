@@ -5,7 +5,7 @@ import re
 from flask import Flask, Response, request
 
 from localguard.server.replies import Refusal
-from localguard.tokens import Tokens
+from localguard.storage.tokens import Tokens
 
 # By endpoint, never by path: a route added later is closed until it is named here.
 OPEN_ENDPOINTS = frozenset(

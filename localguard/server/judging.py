@@ -10,17 +10,18 @@ from pydantic import BaseModel, StrictStr
 from pydantic_core import PydanticSerializationError, to_json
 
 from localguard import __version__
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem, Item, Name, parse_items
+from localguard.core.limits import REQUEST_ITEMS, check_item_count
+from localguard.core.opinion import opinions_json
+from localguard.core.settings import Settings
+from localguard.core.verdict import Verdict
 from localguard.formats.reading import read_reply
-from localguard.item import BadItem, Item, Name, parse_items
-from localguard.limits import REQUEST_ITEMS, check_item_count
-from localguard.memory import release_freed_memory
-from localguard.opinions.opinion import opinions_json
+from localguard.inference.memory import release_freed_memory
 from localguard.pipeline import Patience, Pipeline
 from localguard.rules.book import RuleBook
 from localguard.server.replies import read_body, validated
-from localguard.store import Store
-from localguard.verdict import Settings, Verdict
+from localguard.storage.store import Store
 
 # The player waits 1.5 seconds for a segment; the extension waits 25 for a check.
 _SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)

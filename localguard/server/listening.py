@@ -15,8 +15,8 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
 
-from localguard.errors import LocalGuardError
-from localguard.limits import REQUEST_BYTES, REQUEST_TOO_LARGE
+from localguard.core.errors import LocalGuardError
+from localguard.core.limits import REQUEST_BYTES, REQUEST_TOO_LARGE
 from localguard.server.replies import error_body
 
 ADDRESS = "127.0.0.1"

@@ -5,10 +5,10 @@ from typing import Any
 
 from flask import Blueprint
 
-from localguard.names import NameBook, SavedName
+from localguard.core.settings import NameChange, ProtectedName
 from localguard.server.replies import Refusal, read_body
-from localguard.settings import NameChange, ProtectedName
-from localguard.store import Store
+from localguard.storage.names import NameBook, SavedName
+from localguard.storage.store import Store
 
 
 def name_routes(store: Store) -> Blueprint:

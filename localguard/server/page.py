@@ -10,11 +10,11 @@ from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
 from localguard import __version__
-from localguard.desktop.programs import IS_BUNDLE
-from localguard.desktop.unpacked import unpacked_extension
-from localguard.extension_zip import zipped
 from localguard.server.replies import Refusal, read_body
-from localguard.tokens import Tokens
+from localguard.storage.tokens import Tokens
+from localguard.system.extension_zip import zipped
+from localguard.system.programs import IS_BUNDLE
+from localguard.system.unpacked import unpacked_extension
 
 
 class _Visit(BaseModel):

@@ -12,7 +12,7 @@ from pydantic import BaseModel, StrictBool
 
 from localguard.server.guards import extension_origin
 from localguard.server.replies import Refusal, read_body
-from localguard.tokens import Tokens
+from localguard.storage.tokens import Tokens
 
 # Follows from the key in the extension's manifest.
 PINNED_ORIGINS = frozenset({"chrome-extension://jdijmdlpcdppkbbjflpefpfackkfdphk"})

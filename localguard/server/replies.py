@@ -7,9 +7,9 @@ from flask import Flask, Response, current_app, request
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from localguard.errors import BadInputError, LimitError, ModelError, StoreError
-from localguard.item import describe
-from localguard.limits import (
+from localguard.core.errors import BadInputError, LimitError, ModelError, StoreError
+from localguard.core.item import describe
+from localguard.core.limits import (
     REQUEST_ITEMS,
     REQUEST_TOO_LARGE,
     REQUEST_VALUES,

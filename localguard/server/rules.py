@@ -8,15 +8,15 @@ from typing import Annotated, Any
 from flask import Blueprint, request
 from pydantic import BaseModel, ConfigDict, FailFast, StrictBool, StrictInt
 
-from localguard.formats.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
-from localguard.item import Item, parse_item
-from localguard.limits import check_draft_count, check_item_count, check_rule_count
+from localguard.core.item import Item, parse_item
+from localguard.core.limits import check_draft_count, check_item_count, check_rule_count
+from localguard.core.rule import Action, Rule, Skipped, Surfaces
+from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
 from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft, sort_out
 from localguard.rules.preview import preview
-from localguard.rules.rule import Action, Rule, Skipped, Surfaces
 from localguard.server.replies import Refusal, read_body, validated
-from localguard.store import Store
+from localguard.storage.store import Store
 
 _PREVIEW_SECONDS = 8
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from localguard.backup import make_backup, restore_backup
+from localguard.core.settings import SettingsChange
 from localguard.rules.book import RuleBook
 from localguard.server.names import name_routes
 from localguard.server.replies import read_body
-from localguard.settings import SettingsChange
-from localguard.store import Store
+from localguard.storage.backup import make_backup, restore_backup
+from localguard.storage.store import Store
 
 
 def settings_routes(store: Store, book: RuleBook) -> Blueprint:

@@ -6,7 +6,7 @@ from flask import Blueprint
 
 from localguard import __version__
 from localguard.loading import Models
-from localguard.store import Store
+from localguard.storage.store import Store
 
 
 def status_routes(models: Models, store: Store) -> Blueprint:

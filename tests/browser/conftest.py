@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.chromium import launch
-from tests.browser.go_between import GoBetween
-from tests.browser.replica import Replica
-from tests.daemon import PATIENCE_SECONDS, Daemon, free_port
+from tests.support.browser.chromium import launch
+from tests.support.browser.go_between import GoBetween
+from tests.support.browser.replica import Replica
+from tests.support.daemon import PATIENCE_SECONDS, Daemon, free_port
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
-from tests.browser.chromium import EXTENSION, Chromium, launch
-from tests.browser.own_pages import add_name, add_rules, in_chinese, open_options
-from tests.browser.replica import Replica
-from tests.browser.showcase import open_video
-from tests.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
+from tests.support.browser.chromium import EXTENSION, Chromium, launch
+from tests.support.browser.own_pages import add_name, add_rules, in_chinese, open_options
+from tests.support.browser.replica import Replica
+from tests.support.browser.showcase import open_video
+from tests.support.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
 
 IMAGES = ROOT / "docs" / "images"
 RULES = [

@@ -11,10 +11,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from localguard import __version__, extension_zip
-from localguard.extension_zip import zipped
-from tests.browser.chromium import EXTENSION
-from tests.daemon import ROOT
+from localguard import __version__
+from localguard.system import extension_zip
+from localguard.system.extension_zip import zipped
+from tests.support.browser.chromium import EXTENSION
+from tests.support.daemon import ROOT
 
 BROWSERS = ["chrome", "edge", "firefox"]
 

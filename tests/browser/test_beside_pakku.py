@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.replica import FILES, Video
+from tests.support.browser.replica import FILES, Video
 
 LINES = ["nmsl", "nmsl", "nmsl", "泪目", "泪目", "前排", "前方高能"]
 MERGED_AND_FILTERED = ["₍₂₎泪目", "前方高能"]

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import launch
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import Replica, Video
-from tests.daemon import ROOT, wait_for
-from tests.desktop import Session, built
+from tests.support.browser.chromium import launch
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import Replica, Video
+from tests.support.daemon import ROOT, wait_for
+from tests.support.desktop import Session, built
 
 
 @pytest.fixture(scope="module")

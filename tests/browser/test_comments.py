@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Named, Post, Video
-from tests.browser.replica import ORIGIN
-from tests.browser.widgets import Widgets
+from tests.support.browser.content import Comment, Named, Post, Video
+from tests.support.browser.replica import ORIGIN
+from tests.support.browser.widgets import Widgets
 
 INSULT, OTHER_INSULT = "up主是傻逼", "前面的是不是脑残"
 KIND, REPLY = "这首歌真好听", "我也很喜欢这一段"

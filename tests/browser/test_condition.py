@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.own_pages import add_name, press
-from tests.daemon import Daemon
+from tests.support.browser.own_pages import add_name, press
+from tests.support.daemon import Daemon
 
 PROBLEM = "The model does not load."
 

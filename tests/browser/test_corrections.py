@@ -2,9 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Line, Named, Video
-from tests.browser.own_pages import add_rules, saved_rules
-from tests.browser.widgets import Widgets
+from tests.support.browser.content import Comment, Line, Named, Video
+from tests.support.browser.own_pages import add_rules, saved_rules
+from tests.support.browser.widgets import Widgets
 
 INSULT, KIND, MEME = "up主是傻逼", "这首歌真好听", "今天也是想吃火锅的一天"
 BORE = Named(5150, "话痨")

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import ORIGIN, Line, Video
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import ORIGIN, Line, Video
 
 
 def expect_after_judgement(site, texts):

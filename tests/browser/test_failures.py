@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import FILES, Video
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import FILES, Video
 
 FETCH_TEXTS = "async (url) => probe.texts(await (await fetch(url)).arrayBuffer())"
 

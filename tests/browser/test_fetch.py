@@ -1,7 +1,7 @@
 import pytest
 
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import CORS, Video
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import CORS, Video
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
-from tests.browser import proxy as replica_proxy
-from tests.browser.content import Comment, Room, Video
-from tests.browser.firefox import BINARY, launch
-from tests.browser.hosting import ORIGIN
-from tests.browser.lines import HARMLESS, INSULTS, MIXED, UNWANTED
-from tests.daemon import wait_for
+from tests.support.browser import proxy as replica_proxy
+from tests.support.browser.content import Comment, Room, Video
+from tests.support.browser.firefox import BINARY, launch
+from tests.support.browser.hosting import ORIGIN
+from tests.support.browser.lines import HARMLESS, INSULTS, MIXED, UNWANTED
+from tests.support.daemon import wait_for
 
 pytestmark = pytest.mark.skipif(not BINARY and not os.environ.get("CI"), reason="Firefox is not installed")
 

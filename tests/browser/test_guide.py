@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.browser.chromium import launch
-from tests.browser.own_pages import in_chinese, press
-from tests.daemon import wait_for
+from tests.support.browser.chromium import launch
+from tests.support.browser.own_pages import in_chinese, press
+from tests.support.daemon import wait_for
 
 
 def open_guide(chromium, url=None):

@@ -2,10 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Named
-from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
-from tests.browser.own_pages import add_rules, open_options, press, rows, saved_rules, texts, undo
-from tests.browser.replica import Line, Video
+from tests.support.browser.content import Comment, Named
+from tests.support.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
+from tests.support.browser.own_pages import add_rules, open_options, press, rows, saved_rules, texts, undo
+from tests.support.browser.replica import Line, Video
 
 HIDDEN, VISIBLE = "#hidden-lines", "#visible-lines"
 TROLL = Named(33, "杠上开花")

@@ -1,10 +1,10 @@
 """The short way that a large reply takes to the player."""
 
-from tests.browser.chromium import launch
-from tests.browser.lines import HARMLESS, INSULTS, MIXED
-from tests.browser.own_pages import without_manifest_key
-from tests.browser.replica import Line, Replica, Video
-from tests.daemon import wait_for
+from tests.support.browser.chromium import launch
+from tests.support.browser.lines import HARMLESS, INSULTS, MIXED
+from tests.support.browser.own_pages import without_manifest_key
+from tests.support.browser.replica import Line, Replica, Video
+from tests.support.daemon import wait_for
 
 FILLER = [HARMLESS[1]] * 1000
 

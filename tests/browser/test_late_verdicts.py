@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Video
-from tests.browser.widgets import Widgets
-from tests.daemon import wait_for
+from tests.support.browser.content import Comment, Video
+from tests.support.browser.widgets import Widgets
+from tests.support.daemon import wait_for
 
 SLOW, CLEARED, RITUAL, STUCK, POEM = "a slow insult", "cleared later", "ritual", "never done", "hello\nindeed"
 ABUSE = {"category": "abuse", "level": 1, "source": "offense", "spans": []}

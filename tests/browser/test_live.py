@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import launch
-from tests.browser.replica import Replica
-from tests.browser.widgets import Widgets
-from tests.daemon import wait_for
+from tests.support.browser.chromium import launch
+from tests.support.browser.replica import Replica
+from tests.support.browser.widgets import Widgets
+from tests.support.daemon import wait_for
 
 INSULT, KIND = "主播是傻逼", "这首歌真好听"
 

@@ -3,11 +3,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Video
-from tests.browser.own_pages import add_name, open_options, press, rows, texts, undo
-from tests.browser.scripted_opinions import MILD, PRAISE, SNIPE, relay
-from tests.browser.widgets import Widgets
-from tests.daemon import wait_for
+from tests.support.browser.content import Comment, Video
+from tests.support.browser.own_pages import add_name, open_options, press, rows, texts, undo
+from tests.support.browser.scripted_opinions import MILD, PRAISE, SNIPE, relay
+from tests.support.browser.widgets import Widgets
+from tests.support.daemon import wait_for
 
 NAMES = "#name-list"
 REASON = "Says “唱得一般” of “星野” (opinion of “我”)"

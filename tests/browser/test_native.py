@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import launch
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.own_pages import press
-from tests.browser.replica import Replica, Video
-from tests.desktop import HOST_FILE, Session, linux_only
+from tests.support.browser.chromium import launch
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.own_pages import press
+from tests.support.browser.replica import Replica, Video
+from tests.support.desktop import HOST_FILE, Session, linux_only
 
 pytestmark = linux_only
 

@@ -2,8 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.lines import HARMLESS
-from tests.browser.own_pages import (
+from tests.support.browser.lines import HARMLESS
+from tests.support.browser.own_pages import (
     add_rules,
     choose_file,
     downloaded,
@@ -14,8 +14,8 @@ from tests.browser.own_pages import (
     texts,
     undo,
 )
-from tests.browser.replica import Video
-from tests.daemon import wait_for
+from tests.support.browser.replica import Video
+from tests.support.daemon import wait_for
 
 XML_LIST = """<filters>
 <item enabled="true">t=不会出现</item>

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.lines import HARMLESS
-from tests.browser.own_pages import (
+from tests.support.browser.lines import HARMLESS
+from tests.support.browser.own_pages import (
     RUNAWAY_LINE,
     RUNAWAY_REGEX,
     add_rules,
@@ -12,8 +12,8 @@ from tests.browser.own_pages import (
     texts,
     undo,
 )
-from tests.browser.replica import Video
-from tests.daemon import wait_for
+from tests.support.browser.replica import Video
+from tests.support.daemon import wait_for
 
 
 def type_rule(options, kind, pattern):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Line, Named, Video
+from tests.support.browser.content import Comment, Line, Named, Video
 
 VIEWER = Named(2024, "我")
 INSULT, OTHER_INSULT = "up主是傻逼", "前面的是不是脑残"

@@ -3,8 +3,8 @@
 import json
 import re
 
-from localguard.categories import DEFAULT_LEVELS
-from tests.browser.chromium import EXTENSION
+from localguard.core.categories import DEFAULT_LEVELS
+from tests.support.browser.chromium import EXTENSION
 
 ENGLISH, CHINESE = (
     {

@@ -1,11 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import PINNED_ID, launch
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.own_pages import without_manifest_key
-from tests.browser.replica import Replica, Video
-from tests.daemon import wait_for
+from tests.support.browser.chromium import PINNED_ID, launch
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.own_pages import without_manifest_key
+from tests.support.browser.replica import Replica, Video
+from tests.support.daemon import wait_for
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.content import UPLOADER, Comment, Named
-from tests.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
-from tests.browser.own_pages import add_name, open_options, press, undo
-from tests.browser.replica import Line, Video
-from tests.daemon import wait_for
+from tests.support.browser.content import UPLOADER, Comment, Named
+from tests.support.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
+from tests.support.browser.own_pages import add_name, open_options, press, undo
+from tests.support.browser.replica import Line, Video
+from tests.support.daemon import wait_for
 
 
 def row(popup, category):

@@ -3,7 +3,7 @@ import hashlib
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.replica import Video
+from tests.support.browser.replica import Video
 
 LOAD_DIGEST = """async (url) => {
     const digest = await crypto.subtle.digest('SHA-256', (await probe.load(url)).response);

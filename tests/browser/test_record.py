@@ -2,10 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.content import UPLOADER, Comment, Line, Named, Video
-from tests.browser.replica import CORS, FILES, ORIGIN
-from tests.browser.widgets import Widgets
-from tests.daemon import wait_for
+from tests.support.browser.content import UPLOADER, Comment, Line, Named, Video
+from tests.support.browser.replica import CORS, FILES, ORIGIN
+from tests.support.browser.widgets import Widgets
+from tests.support.daemon import wait_for
 
 INSULT, KIND, JUNK = "up主是傻逼", "这首歌真好听", "前排"
 TROLL = Named(9001, "杠上开花")

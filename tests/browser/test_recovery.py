@@ -6,11 +6,11 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.content import Comment, Line
-from tests.browser.lines import HARMLESS, INSULTS, MIXED
-from tests.browser.own_pages import add_rules
-from tests.browser.replica import Video
-from tests.daemon import ROOT, Daemon, wait_for
+from tests.support.browser.content import Comment, Line
+from tests.support.browser.lines import HARMLESS, INSULTS, MIXED
+from tests.support.browser.own_pages import add_rules
+from tests.support.browser.replica import Video
+from tests.support.daemon import ROOT, Daemon, wait_for
 
 LATER_VERSION = f"""#!{sys.executable}
 import runpy, sys

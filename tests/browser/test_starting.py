@@ -6,12 +6,12 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import launch
-from tests.browser.go_between import GoBetween
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.own_pages import press
-from tests.browser.replica import Replica, Video
-from tests.daemon import free_port, wait_for
+from tests.support.browser.chromium import launch
+from tests.support.browser.go_between import GoBetween
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.own_pages import press
+from tests.support.browser.replica import Replica, Video
+from tests.support.daemon import free_port, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows finds hosts through its registry")
 

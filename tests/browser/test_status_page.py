@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted_opinions import opinion
-from tests.daemon import PATIENCE_SECONDS, Daemon
-from tests.desktop import linux_only
+from tests.support.browser.scripted_opinions import opinion
+from tests.support.daemon import PATIENCE_SECONDS, Daemon
+from tests.support.desktop import linux_only
 
 MARKUP = '<img src="x" onerror="document.title = 1"><b>nmsl</b>'
 

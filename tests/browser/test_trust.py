@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import ORIGIN, Replica, Video
-from tests.builders import record, segment
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import ORIGIN, Replica, Video
+from tests.support.builders import record, segment
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from localguard import __version__
-from tests.browser.lines import HARMLESS, MIXED
-from tests.browser.replica import Line, Video
+from tests.support.browser.lines import HARMLESS, MIXED
+from tests.support.browser.replica import Line, Video
 
 
 @pytest.mark.parametrize("api", [None, {"oldest": 1, "newest": 4}])

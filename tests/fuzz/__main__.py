@@ -15,7 +15,9 @@ import atheris
 
 from tests.fuzz.seeds import FRAGMENTS, JSON_VALUES, SEEDS
 
-with atheris.instrument_imports(include=["localguard.formats", "localguard.backup", "localguard.text"]):
+with atheris.instrument_imports(
+    include=["localguard.formats", "localguard.storage.backup", "localguard.text.normalisation"]
+):
     from tests.fuzz.targets import TARGETS
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.builders import element, field, record, segment, xml
+from tests.support.builders import element, field, record, segment, xml
 
 _BACKUP = {
     "localguard_backup": 2,

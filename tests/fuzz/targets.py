@@ -12,18 +12,24 @@ from pathlib import Path
 from unittest.mock import patch
 from xml.etree import ElementTree
 
-from localguard.backup import backup_text, make_backup, restore_backup
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem
+from localguard.core.verdict import Verdict
 from localguard.formats import lines as line_format
 from localguard.formats import xml as xml_format
-from localguard.formats.blocklist import read_blocklist, write_blocklist
 from localguard.formats.records import cut
 from localguard.formats.segment import read_segment
-from localguard.item import BadItem
+from localguard.rules.blocklist import read_blocklist, write_blocklist
 from localguard.rules.drafts import sort_out
-from localguard.store import Store
-from localguard.text import MAX_JUDGED_CHARACTERS, fold_characters, normalise, original_spans, own_words
-from localguard.verdict import Verdict
+from localguard.storage.backup import backup_text, make_backup, restore_backup
+from localguard.storage.store import Store
+from localguard.text.normalisation import (
+    MAX_JUDGED_CHARACTERS,
+    fold_characters,
+    normalise,
+    original_spans,
+    own_words,
+)
 
 
 def xml(data):

@@ -4,13 +4,13 @@ from importlib.util import find_spec
 
 import pytest
 
-from localguard.backup import backup_text, make_backup, restore_backup
-from localguard.formats.blocklist import read_blocklist, write_blocklist
+from localguard.core.rule import Rule
+from localguard.rules.blocklist import read_blocklist, write_blocklist
 from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft
-from localguard.rules.rule import Rule
-from localguard.store import Store
-from tests.daemon import ROOT
+from localguard.storage.backup import backup_text, make_backup, restore_backup
+from localguard.storage.store import Store
+from tests.support.daemon import ROOT
 
 
 @pytest.mark.skipif(not find_spec("atheris"), reason="atheris is not installed")

@@ -1,8 +1,8 @@
 import pytest
 
 from localguard.server.app import create_app
-from localguard.store import Store
-from localguard.tokens import Tokens
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
 
 PORT = 17999
 

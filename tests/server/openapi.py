@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import pytest
 import yaml
 
-from localguard.categories import DEFAULT_LEVELS, STRICT
+from localguard.core.categories import DEFAULT_LEVELS, STRICT
 from localguard.server import desktop
-from tests.daemon import ROOT
+from tests.support.daemon import ROOT
 
 DOCUMENT = yaml.safe_load((ROOT / "docs" / "openapi.yaml").read_bytes())
 

@@ -10,13 +10,13 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from localguard.item import Item
-from localguard.limits import REQUEST_BYTES, REQUEST_VALUES, holds_more_values
+from localguard.core.item import Item
+from localguard.core.limits import REQUEST_BYTES, REQUEST_VALUES, holds_more_values
+from localguard.core.rule import Rule
 from localguard.rules.book import RuleBook
-from localguard.rules.rule import Rule
-from localguard.store import Store
-from localguard.tokens import Tokens
-from tests.daemon import Daemon, free_port
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
+from tests.support.daemon import Daemon, free_port
 
 if sys.platform != "linux":
     pytest.skip("needs Linux's resource limits", allow_module_level=True)

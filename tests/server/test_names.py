@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from localguard.settings import ProtectedName
-from localguard.store import Store
+from localguard.core.settings import ProtectedName
+from localguard.storage.store import Store
 
 
 def add(client, name, *aliases):

@@ -13,8 +13,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from localguard import limits
-from localguard.categories import DEFAULT_LEVELS
+from localguard.core import limits
+from localguard.core.categories import DEFAULT_LEVELS
 from localguard.server.guards import OPEN_ENDPOINTS
 from tests.server.conftest import PORT
 from tests.server.openapi import DOCUMENT, OPERATIONS, VARIED, headers  # noqa: F401

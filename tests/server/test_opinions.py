@@ -1,10 +1,10 @@
+from localguard.core.resources import MODELS
 from localguard.formats.records import cut
 from localguard.pipeline import Pipeline
-from localguard.runtime import MODELS
 from localguard.server.app import create_app
-from localguard.store import Store
-from tests.builders import record, segment
+from localguard.storage.store import Store
 from tests.server.conftest import PORT
+from tests.support.builders import record, segment
 
 
 def test_the_route_gives_any_texts_opinions(client):

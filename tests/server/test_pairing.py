@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from localguard.runtime import extension_folder
+from localguard.core.resources import extension_folder
 from localguard.server.pairing import PINNED_ORIGINS
 
 (PINNED,) = PINNED_ORIGINS

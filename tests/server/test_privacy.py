@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main
-from tests.builders import record, segment
-from tests.daemon import ROOT, Daemon, free_port
+from tests.support.builders import record, segment
+from tests.support.daemon import ROOT, Daemon, free_port
 
 WATCHED = ("看过的弹幕", "看过的评论", "watched-video", "watched-uploader", "watched-sender")
 MARKED, UNMARKED = "标记过的那一行", "后来撤销的那一行"

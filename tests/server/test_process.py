@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main
-from tests.daemon import Daemon, free_port
+from tests.support.daemon import Daemon, free_port
 
 
 @pytest.fixture(scope="module")

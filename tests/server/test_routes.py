@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from localguard import __version__
-from localguard.categories import DEFAULT_LEVELS, LEARNED
+from localguard.core.categories import DEFAULT_LEVELS, LEARNED
 from localguard.formats.records import cut
-from tests.builders import element, record, segment, xml
+from tests.support.builders import element, record, segment, xml
 
 
 def check(client, *items, **context):

@@ -4,7 +4,7 @@ import zlib
 import pytest
 
 from localguard.pipeline import Patience
-from tests.builders import record, segment
+from tests.support.builders import record, segment
 
 SONG = "这首歌真好听"
 

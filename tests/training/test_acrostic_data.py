@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from localguard.poems.shapes import Poem
-from localguard.poems.tagger import fixed_readings
-from localguard.poems.tags import FORBIDDEN, STATES, TAGS, allowed_steps
+from localguard.detectors.acrostic.shapes import Poem
+from localguard.detectors.acrostic.tagger import fixed_readings
+from localguard.detectors.acrostic.tags import FORBIDDEN, STATES, TAGS, allowed_steps
 from training.acrostic.counting import count_phrasing
 from training.acrostic.making import Maker
 from training.acrostic.material import gather

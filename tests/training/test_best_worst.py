@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
 from training.best_worst.__main__ import main
 from training.best_worst.scaling import Choice, make_tuples, scores, split_half_reliability
 from training.best_worst.sheets import COLUMNS, read_choices, write_sheet

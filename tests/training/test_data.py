@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
 from training.data import own, research_sets
 from training.data.corpus import Sources, guide_examples, load_corpus
 from training.data.disguise import Disguiser

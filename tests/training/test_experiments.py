@@ -5,7 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from localguard.runtime import MODELS
+from localguard.core.resources import MODELS
 from training.data.corpus import Sources
 from training.data.upstream import Upstream
 from training.experiments.__main__ import main

@@ -3,7 +3,7 @@ import onnx
 import torch
 from torch import nn
 
-from localguard.device import Session
+from localguard.inference.device import Session
 from training.export import export_float, quantize_weights, scale_each_token
 
 

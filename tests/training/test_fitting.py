@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
-from localguard.categories import LEARNED
-from localguard.thresholds import probability
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.thresholds import probability
 from training.blocklist import Blocklist
 from training.data.rows import Row
 from training.loop import fit

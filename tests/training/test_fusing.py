@@ -3,8 +3,8 @@ import onnx
 import pytest
 import torch
 
-from localguard.device import Session
-from localguard.features import Vocabulary
+from localguard.detectors.spam.features import Vocabulary
+from localguard.inference.device import Session
 from training.export import export_float, quantize
 from training.fusing import streamline
 from training.spam.cells import NO_CELLS, Architecture, Edge

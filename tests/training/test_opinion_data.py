@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from localguard.errors import BadInputError
-from localguard.opinions.graph import Graph
+from localguard.core.errors import BadInputError
+from localguard.detectors.opinion.graph import Graph
 from training.data.corpus import Sources
 from training.opinions import bilibili, research_sets
 from training.opinions.lessons import gather

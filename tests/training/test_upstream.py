@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
 from training.data.upstream import Upstream
 
 CONTENT = "文本,标签\n".encode()

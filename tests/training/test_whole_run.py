@@ -8,13 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main as localguard
-from localguard.item import Item
-from localguard.offense_model import ABUSE, OffenseModel
+from localguard.core.item import Item
+from localguard.core.settings import Settings
+from localguard.detectors.acrostic.shapes import Poem
+from localguard.detectors.acrostic.tagger import Tagger
+from localguard.detectors.offense.model import ABUSE, OffenseModel
 from localguard.pipeline import Pipeline
-from localguard.poems.shapes import Poem
-from localguard.poems.tagger import Tagger
-from localguard.text import fold_characters
-from localguard.verdict import Settings
+from localguard.text.normalisation import fold_characters
 from tests.training.conftest import FILLER, MARKERS
 from training import rebuild
 from training.data import own

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from localguard.detectors.spam import SpamDetector
-from localguard.runtime import load_model
+from localguard.core.resources import load_model
+from localguard.detectors.spam.detector import SpamDetector
 from training.acrostic.card import write_card
 from training.acrostic.network import crf_loss
 from training.acrostic.run import Recipe, Run

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pypinyin import lazy_pinyin
 
-from localguard.poems.phrasing import COUNT_BITS, Phrasing, with_edges
+from localguard.detectors.acrostic.phrasing import COUNT_BITS, Phrasing, with_edges
 
 _MOST_CHARACTERS = 7000
 

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from localguard.poems.phrasing import Phrasing
-from localguard.poems.shapes import Poem
-from localguard.poems.tagger import encode
+from localguard.detectors.acrostic.phrasing import Phrasing
+from localguard.detectors.acrostic.shapes import Poem
+from localguard.detectors.acrostic.tagger import encode
 from training.acrostic.making import Maker
 from training.acrostic.material import Part, Sample
 from training.acrostic.network import BiLstmCrf

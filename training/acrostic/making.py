@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pypinyin import lazy_pinyin
 
-from localguard.poems.shapes import (
+from localguard.detectors.acrostic.shapes import (
     FEWEST_UNEVEN_LINES,
     MOST_UNEVEN_LINES,
     WIDTHS,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pypinyin.phrases_dict import phrases_dict
 
-from localguard.poems.shapes import MOST_UNEVEN_LINES, Poem, find_poems, hiding_places
-from localguard.text import fold_characters
+from localguard.detectors.acrostic.shapes import MOST_UNEVEN_LINES, Poem, find_poems, hiding_places
+from localguard.text.normalisation import fold_characters
 from training.data import own
 from training.data.corpus import Corpus, Sources
 from training.data.rows import Row, in_share

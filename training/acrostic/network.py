@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from localguard.poems.phrasing import FEATURES
-from localguard.poems.shapes import FORMS
-from localguard.poems.tags import FORBIDDEN, STATES, TAG_OF_STATE, TAGS, allowed_steps
+from localguard.detectors.acrostic.phrasing import FEATURES
+from localguard.detectors.acrostic.shapes import FORMS
+from localguard.detectors.acrostic.tags import FORBIDDEN, STATES, TAG_OF_STATE, TAGS, allowed_steps
 
 _EMBEDDING, _READING, _HIDDEN = 16, 12, 80
 _TYPICAL_COUNT = 0.8

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from localguard.poems.phrasing import Phrasing
+from localguard.detectors.acrostic.phrasing import Phrasing
 from training.acrostic.counting import count_phrasing
 from training.acrostic.fitting import Loss, export_tagger, train_tagger
 from training.acrostic.material import Material, gather

@@ -9,16 +9,17 @@ import ahocorasick
 import numpy as np
 from numpy.typing import NDArray
 
-from localguard.categories import BALANCED
-from localguard.detectors.acrostic import HARMS, AcrosticDetector
-from localguard.detectors.spam import SpamDetector
-from localguard.item import Item
+from localguard.core.categories import BALANCED
+from localguard.core.item import Item
+from localguard.core.settings import Settings
+from localguard.core.verdict import Finding
+from localguard.detectors.acrostic.detector import HARMS, AcrosticDetector
+from localguard.detectors.acrostic.messages import Message, fixed_messages, tagged_messages
+from localguard.detectors.acrostic.shapes import Poem, find_poems
+from localguard.detectors.acrostic.tagger import Tagger
+from localguard.detectors.spam.detector import SpamDetector
 from localguard.pipeline import Pipeline
-from localguard.poems.messages import Message, fixed_messages, tagged_messages
-from localguard.poems.shapes import Poem, find_poems
-from localguard.poems.tagger import Tagger
-from localguard.text import normalise
-from localguard.verdict import Finding, Settings
+from localguard.text.normalisation import normalise
 from training.acrostic.making import Maker
 from training.acrostic.material import Part, Sample, development_poems
 from training.acrostic.network import tagwise_loss

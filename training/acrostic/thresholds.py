@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from localguard.detectors.acrostic import HARMS, AcrosticThresholds, Bars, harm_log_odds
-from localguard.detectors.spam import SpamDetector
-from localguard.poems.messages import fixed_messages
-from localguard.poems.shapes import Poem, find_poems
+from localguard.detectors.acrostic.detector import HARMS, AcrosticThresholds, Bars, harm_log_odds
+from localguard.detectors.acrostic.messages import fixed_messages
+from localguard.detectors.acrostic.shapes import Poem, find_poems
+from localguard.detectors.spam.detector import SpamDetector
 from training.acrostic.material import Part
 from training.acrostic.typed import as_typed
 

@@ -4,7 +4,7 @@ import random
 
 import opencc
 
-from localguard.poems.shapes import Poem
+from localguard.detectors.acrostic.shapes import Poem
 
 _SEPARATORS = (
     ("，", "。"),

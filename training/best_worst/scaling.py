@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import spearmanr
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
 
 SIZE = 4
 # Fewer do not make twice as many different tuples.

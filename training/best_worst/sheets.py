@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from localguard.errors import BadInputError
-from localguard.files import write_atomically
+from localguard.core.errors import BadInputError
+from localguard.storage.files import write_atomically
 from training.best_worst.scaling import SIZE, Choice
 
 COLUMNS = (*(f"Item{number}" for number in range(1, SIZE + 1)), "BestItem", "WorstItem")

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from localguard.categories import LEARNED
-from localguard.errors import BadInputError
+from localguard.core.categories import LEARNED
+from localguard.core.errors import BadInputError
 from training.data import own, research_sets
 from training.data.patterns import generated_rows
 from training.data.rows import STAND_IN, Row, in_share, read_danmaku, read_rows

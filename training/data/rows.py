@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
-from localguard.categories import LEARNED
-from localguard.errors import BadInputError
+from localguard.core.categories import LEARNED
+from localguard.core.errors import BadInputError
+from localguard.core.item import BadItem, Kind, describe
 from localguard.formats.lines import read_lines
 from localguard.formats.reading import file_items, read_file
-from localguard.item import BadItem, Kind, describe
-from localguard.text import normalise
+from localguard.text.normalisation import normalise
 
 Floats = NDArray[np.float32]
 Record = TypeVar("Record")

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from localguard.errors import BadInputError
-from localguard.files import write_atomically
+from localguard.core.errors import BadInputError
+from localguard.storage.files import write_atomically
 
 
 def _committed_pins() -> dict[str, Any]:

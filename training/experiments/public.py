@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from localguard.categories import LEARNED, LEVELS
+from localguard.core.categories import LEARNED, LEVELS
 from training.data.corpus import Sources
 from training.experiments.recipe import Recipe
 from training.experiments.trials import Experiment, Findings, Results, Trial

@@ -10,9 +10,9 @@ import torch
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import to_jsonable_python
 
-from localguard.errors import BadInputError
-from localguard.files import write_atomically
-from localguard.item import describe
+from localguard.core.errors import BadInputError
+from localguard.core.item import describe
+from localguard.storage.files import write_atomically
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.metrics import Estimate

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from localguard.detectors.spam import SpamDetector
-from localguard.offense_model import OffenseModel
-from localguard.runtime import load_model
+from localguard.core.resources import load_model
+from localguard.detectors.offense.model import OffenseModel
+from localguard.detectors.spam.detector import SpamDetector
 from training.data.corpus import Sources
 from training.export import save_thresholds
 from training.offense.card import write_card

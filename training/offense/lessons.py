@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from localguard.categories import LEARNED
-from localguard.languages import is_foreign
-from localguard.spam_model import SpamModel
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.model import SpamModel
+from localguard.text.scripts import is_foreign
 from training.data import own, research_sets
 from training.data.corpus import Corpus, Sources
 from training.data.rows import STAND_IN, Row, in_share, targets

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from localguard.offense_model import WINDOW
+from localguard.detectors.offense.model import WINDOW
 from training.encoders import TextModel, load_encoder, mean_state
 from training.trimming import trim_encoder
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from localguard.spam_model import SpamModel
+from localguard.detectors.spam.model import SpamModel
 from training.bert_scores import BertScores
 from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.rows import text_hash

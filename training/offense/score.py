@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 from transformers import AutoModel, AutoTokenizer
 
-from localguard.categories import LEVELS
-from localguard.detectors.offense import OffenseThresholds
-from localguard.item import Item
-from localguard.languages import spelling_for_any_language
-from localguard.offense_model import OFFENSIVE, SEVERITY, OffenseModel
+from localguard.core.categories import LEVELS
+from localguard.core.item import Item
+from localguard.core.settings import Settings
+from localguard.detectors.offense.detector import OffenseThresholds
+from localguard.detectors.offense.model import OFFENSIVE, SEVERITY, OffenseModel
 from localguard.pipeline import Pipeline
-from localguard.verdict import Settings
+from localguard.text.scripts import spelling_for_any_language
 from training.data.corpus import Sources, held_out_rows, set_aside
 from training.data.rows import Row
 from training.loop import keep_freed_memory

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from localguard.item import Kind
-from localguard.languages import spelling_for_any_language
+from localguard.core.item import Kind
+from localguard.text.scripts import spelling_for_any_language
 from training.data.rows import in_share
 from training.data.upstream import Upstream
 

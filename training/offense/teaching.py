@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from localguard.offense_model import SEVERITY
+from localguard.detectors.offense.model import SEVERITY
 from training.data.rows import Floats
 from training.encoders import convolved_linears, pad, token_batches
 from training.loop import device_of, fit

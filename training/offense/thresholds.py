@@ -6,11 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from localguard.categories import LEARNED, LEVELS
-from localguard.detectors.offense import Group, OffenseDetector, OffenseThresholds, Question, log_odds_of
-from localguard.detectors.spam import SpamDetector
-from localguard.languages import is_foreign, spelling_for_any_language
-from localguard.offense_model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
+from localguard.core.categories import LEARNED, LEVELS
+from localguard.detectors.offense.detector import (
+    Group,
+    OffenseDetector,
+    OffenseThresholds,
+    Question,
+    log_odds_of,
+)
+from localguard.detectors.offense.model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
+from localguard.detectors.spam.detector import SpamDetector
+from localguard.text.scripts import is_foreign, spelling_for_any_language
 from training.data.rows import Floats, Row
 from training.metrics import best_bar
 from training.offense.sets import Example

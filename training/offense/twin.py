@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from localguard.detectors.spam import SpamDetector
+from localguard.detectors.spam.detector import SpamDetector
 from training.data.corpus import Sources
 from training.data.rows import Floats
 from training.spam.cells import Architecture

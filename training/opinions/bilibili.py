@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from localguard.opinions.opinion import Opinion, Polarity
-from localguard.text import Span
+from localguard.core.opinion import Opinion, Polarity
+from localguard.text.spans import Span
 from training.data.corpus import Sources
 from training.data.rows import read_records, text_hash
 from training.opinions.sentences import Parts, Sentence, Tuple

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from localguard.opinions.model import OpinionModel
+from localguard.detectors.opinion.model import OpinionModel
 from training.data.corpus import Sources
 from training.export import save_thresholds
 from training.opinions.card import write_card

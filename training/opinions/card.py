@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from localguard.detectors.negativity import NegativityThresholds
+from localguard.detectors.opinion.detector import NegativityThresholds
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.metrics import Estimate
 from training.opinions.run import Run

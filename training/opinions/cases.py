@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localguard.detectors.negativity import NegativityThresholds
-from localguard.opinions.mentions import Names
-from localguard.opinions.model import OpinionModel
-from localguard.text import normalise
+from localguard.detectors.opinion.detector import NegativityThresholds
+from localguard.detectors.opinion.mentions import Names
+from localguard.detectors.opinion.model import OpinionModel
+from localguard.text.normalisation import normalise
 from training.opinions.bilibili import places
 from training.opinions.sentences import Sentence, overlaps
 from training.opinions.showings import protectable, with_other_names

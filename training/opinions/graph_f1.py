@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from localguard.text import Span
+from localguard.text.spans import Span
 from training.metrics import Estimate, bootstrap
 from training.opinions.sentences import Parts, Sentence, Tuple, overlaps
 

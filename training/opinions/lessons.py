@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from localguard.opinions.mentions import Names
-from localguard.text import normalise
+from localguard.detectors.opinion.mentions import Names
+from localguard.text.normalisation import normalise
 from training.data.corpus import Sources, near_keys
 from training.data.rows import Row, in_share
 from training.opinions import bilibili, research_sets

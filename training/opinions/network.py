@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
-from localguard.opinions.graph import LABELS, POSITIVE, Graph
-from localguard.opinions.opinion import POLARITIES
-from localguard.opinions.passages import NAME, Passage, Spelling, passages, spell
+from localguard.core.opinion import POLARITIES
+from localguard.detectors.opinion.graph import LABELS, POSITIVE, Graph
+from localguard.detectors.opinion.passages import NAME, Passage, Spelling, passages, spell
 from training.encoders import load_encoder, mean_state, pad, token_batches
 from training.loop import device_of
 from training.opinions.sentences import Parts, Tuple

@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from localguard.errors import BadInputError
+from localguard.core.errors import BadInputError
+from localguard.core.item import describe
+from localguard.core.opinion import POLARITIES
 from localguard.formats.lines import read_lines
-from localguard.item import describe
-from localguard.opinions.opinion import POLARITIES
-from localguard.text import Span
+from localguard.text.spans import Span
 from training.data.upstream import Upstream
 from training.opinions.sentences import Parts, Sentence, Tuple
 

@@ -8,8 +8,8 @@ import torch
 from tqdm import tqdm
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-from localguard.opinions.passages import LONGEST
-from localguard.text import Span
+from localguard.detectors.opinion.passages import LONGEST
+from localguard.text.spans import Span
 from training.encoders import pad, token_batches
 from training.opinions.sentences import Sentence, overlaps
 from training.processes import processes

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from localguard.files import write_atomically
+from localguard.storage.files import write_atomically
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.encoders import freeze

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
-from localguard.categories import LEVELS
-from localguard.errors import BadInputError
-from localguard.item import Item
-from localguard.opinions.model import OpinionModel
+from localguard.core.categories import LEVELS
+from localguard.core.errors import BadInputError
+from localguard.core.item import Item
+from localguard.core.settings import Settings
+from localguard.detectors.opinion.model import OpinionModel
 from localguard.pipeline import Pipeline
-from localguard.verdict import Settings
 from training.data.corpus import Sources
 from training.metrics import rate
 from training.opinions import bilibili

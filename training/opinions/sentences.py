@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from localguard.opinions.opinion import Opinion, Polarity
-from localguard.text import Span
+from localguard.core.opinion import Opinion, Polarity
+from localguard.text.spans import Span
 
 # The research sets have broken spans. One that is absent has no parts.
 Parts = tuple[Span, ...]

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from localguard.text import merge_spans
+from localguard.text.spans import merge_spans
 from training.opinions.bilibili import PLACEHOLDER, places
 from training.opinions.research_sets import HOTELS
 from training.opinions.sentences import Parts, Sentence

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from localguard.opinions.graph import EXPRESSION, HOLDER, LABELS, POLARITY, POSITIVE, TARGET
-from localguard.opinions.opinion import POLARITIES
-from localguard.text import Span
+from localguard.core.opinion import POLARITIES
+from localguard.detectors.opinion.graph import EXPRESSION, HOLDER, LABELS, POLARITY, POSITIVE, TARGET
+from localguard.text.spans import Span
 from training.data.rows import Floats
 from training.encoders import convolved_linears, pad, token_batches
 from training.loop import device_of, fit

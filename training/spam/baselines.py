@@ -8,8 +8,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from torch import Tensor, nn
 
-from localguard.categories import LEARNED
-from localguard.features import Vocabulary
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.features import Vocabulary
 from training.data.rows import Floats, Row, targets
 from training.spam.network import WIDTH, PlainEmbeddings
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from localguard.categories import LEARNED
-from localguard.spam_model import SpamModel
-from localguard.thresholds import Thresholds, probability
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.model import SpamModel
+from localguard.detectors.spam.thresholds import Thresholds, probability
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.data.rows import STAND_IN, Row
 from training.metrics import average_precisions

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_curve, precision_recall_fscore_support
 from torch import nn
 
-from localguard.categories import BALANCED
-from localguard.runtime import MODELS
-from localguard.spam_model import SpamModel
+from localguard.core.categories import BALANCED
+from localguard.core.resources import MODELS
+from localguard.detectors.spam.model import SpamModel
 from training.data.corpus import Sources
 from training.data.rows import Floats, Row
 from training.metrics import average_precisions, judged

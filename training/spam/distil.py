@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from localguard.categories import LEARNED
-from localguard.features import WINDOW, Vocabulary, equal_width_batches
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
 from training.data.rows import OTHER_SOURCES, Floats
 from training.loop import device_of, fit
 from training.losses import cross_entropy

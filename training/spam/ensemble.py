@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from localguard.categories import LEARNED
+from localguard.core.categories import LEARNED
 from training.data.rows import Floats, Row, targets
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.thresholds import probability
+from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
+from localguard.detectors.spam.thresholds import probability
 from training.data.disguise import Disguiser
 from training.data.rows import OTHER_SOURCES, Floats, Row, targets
 

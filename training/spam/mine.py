@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 import numpy as np
 
-from localguard.runtime import MODELS
-from localguard.spam_model import SpamModel
-from localguard.thresholds import probability
+from localguard.core.resources import MODELS
+from localguard.detectors.spam.model import SpamModel
+from localguard.detectors.spam.thresholds import probability
 from training.data.corpus import Sources, load_corpus
 from training.data.rows import Floats, text_hash
 from training.options import data_command

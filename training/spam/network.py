@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from localguard.categories import LEARNED
-from localguard.features import NGRAM_KINDS, Vocabulary
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.features import NGRAM_KINDS, Vocabulary
 from training.export import Int8Table
 from training.spam.cells import Architecture, Cell, Edge
 

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from localguard.features import Vocabulary
+from localguard.detectors.spam.features import Vocabulary
 from training.bert_scores import BertScores
 from training.data.characters import read_look_alikes, read_parts
 from training.data.corpus import Corpus, Sources, load_corpus

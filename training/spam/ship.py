@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from localguard.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.spam_model import SpamModel
+from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
+from localguard.detectors.spam.model import SpamModel
 from training.data.rows import Row
 from training.export import Inputs, export_float, quantize, save_thresholds
 from training.fusing import streamline

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from localguard.categories import LEARNED
+from localguard.core.categories import LEARNED
 from training.data.rows import Row, targets
 from training.encoders import TextModel, convolved_linears, freeze, mean_state, pad, token_batches
 from training.loop import device_of, fit

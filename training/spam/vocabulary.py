@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from localguard.features import UNKNOWN, Vocabulary
+from localguard.detectors.spam.features import UNKNOWN, Vocabulary
 from training.data.characters import sound_of
 
 _LEAST_COUNT = 3

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from localguard.offense_model import SEVERITY, OffenseModel
-from localguard.runtime import MODELS
+from localguard.core.resources import MODELS
+from localguard.detectors.offense.model import SEVERITY, OffenseModel
 from training.data.corpus import Sources
 from training.data.rows import Floats
 from training.encoders import freeze

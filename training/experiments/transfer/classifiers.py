@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
-from localguard.offense_model import OFFENSIVE
+from localguard.detectors.offense.model import OFFENSIVE
 from training.data.corpus import Sources
 from training.data.rows import Floats
 from training.encoders import freeze

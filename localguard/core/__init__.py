@@ -1,0 +1,1 @@
+"""What every other package speaks of: items, findings, verdicts, settings and the policy."""

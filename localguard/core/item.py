@@ -1,0 +1,87 @@
+"""One line to judge, and where it came from."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
+
+from localguard.core.limits import NAMES
+from localguard.text.normalisation import merged_count
+
+Kind = Literal["danmaku", "comment", "live"]
+
+BOTTOM_MODE, TOP_MODE, POSITIONED_MODE = 4, 5, 7
+SCRIPT_MODES = (8, 9)
+SUBTITLE_POOL = 1
+
+
+Name = Annotated[StrictStr, Field(max_length=200)] | StrictInt
+
+
+@dataclass(slots=True)
+class Item:
+    __pydantic_config__ = ConfigDict(allow_inf_nan=False)
+
+    text: Annotated[str, Field(strict=True)]
+    id: Name | None = None
+    kind: Kind = "danmaku"
+    time: float | None = None
+    mode: int = 1
+    pool: int = 0
+    sender: Name = ""
+    count: Annotated[int, Field(ge=1)] = 1
+    protect: Annotated[
+        tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)
+    ] = ()
+
+    @property
+    def is_craft(self) -> bool:
+        """Danmaku art and subtitles, which repeat and cover the picture on purpose."""
+        return self.mode == POSITIONED_MODE or self.mode in SCRIPT_MODES or self.pool == SUBTITLE_POOL
+
+    @property
+    def people(self) -> int:
+        """pakku merges video danmaku only; elsewhere its mark is the sender's own text."""
+        return max(self.count, merged_count(self.text)) if self.kind == "danmaku" else self.count
+
+
+@dataclass(slots=True)
+class BadItem:
+    """Holds a bad item's place in its batch."""
+
+    error: str
+    id: str | int | None = None
+    text: str = ""
+
+
+_ITEM = TypeAdapter(Item)
+_ITEMS = TypeAdapter(Annotated[list[Item], Field(fail_fast=True)])
+
+
+def parse_item(value: Any) -> Item | BadItem:
+    """Checks a decoded JSON value. A null field counts as absent."""
+    if not isinstance(value, dict):
+        return BadItem('an item is an object, such as {"text": "…"}')
+    try:
+        return _ITEM.validate_python({name: field for name, field in value.items() if field is not None})
+    except ValidationError as error:
+        name, text = value.get("id"), value.get("text")
+        return BadItem(
+            describe(error),
+            name if isinstance(name, str | int) else None,
+            text if isinstance(text, str) else "",
+        )
+
+
+def parse_items(values: list[Any]) -> list[Item | BadItem]:
+    """One call checks a batch without fault in half the time."""
+    try:
+        return list(_ITEMS.validate_python(values))
+    except ValidationError:
+        return list(map(parse_item, values))
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault, in one line."""
+    fault = error.errors(include_url=False, include_input=False)[0]
+    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")])

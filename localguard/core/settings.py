@@ -1,0 +1,130 @@
+"""Settings and protected names, as a request or a backup states them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, StrictBool, StrictInt, StrictStr
+
+from localguard.core.categories import DEFAULT_LEVELS, OFF, STRICT
+from localguard.core.errors import BadInputError, LimitError
+from localguard.core.item import Name
+from localguard.core.limits import ALIASES, NAME_CHARACTERS
+from localguard.core.verdict import Finding
+from localguard.text.normalisation import normalise
+
+Comments = Literal["fold", "remove"]
+
+# Control characters, and halves of surrogate pairs, which SQLite cannot store.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def _of_known_categories(levels: dict[str, int]) -> dict[str, int]:
+    if not levels.keys() <= DEFAULT_LEVELS.keys():
+        raise ValueError(f"the categories are {', '.join(DEFAULT_LEVELS)}")
+    return levels
+
+
+_Levels = Annotated[
+    dict[str, Annotated[StrictInt, Field(ge=OFF, le=STRICT)]], AfterValidator(_of_known_categories)
+]
+
+
+# Without FailFast, a million wrong entries make a million errors.
+_Spellings = Annotated[tuple[str, ...], FailFast()]
+
+
+class Override(BaseModel):
+    """Levels of their own for one uploader or series."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    scope: Literal["uploader", "series"]
+    id: Annotated[Name, AfterValidator(str), Field(min_length=1, max_length=200)]
+    name: Annotated[StrictStr, Field(max_length=200)] = ""
+    levels: _Levels
+
+
+class ProtectedName(BaseModel):
+    """Somebody or something that the viewer does not want to see sniped at."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    aliases: _Spellings = ()
+
+
+class NameChange(BaseModel):
+    """States only what differs, so that it cannot undo what another page did meanwhile."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: StrictStr | None = None
+    add_aliases: _Spellings = ()
+    remove_aliases: _Spellings = ()
+
+
+class SettingsChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    enabled: StrictBool | None = None
+    levels: _Levels = {}
+    comments: Comments | None = None
+    # Each replaces the entry of its scope and id. One without levels removes it.
+    overrides: Annotated[list[Override], FailFast()] = []
+
+
+@dataclass(frozen=True)
+class Settings:
+    enabled: bool = True
+    levels: Mapping[str, int] = field(default_factory=DEFAULT_LEVELS.copy)
+    comments: Comments = "fold"
+    overrides: tuple[Override, ...] = ()
+    names: tuple[ProtectedName, ...] = ()
+
+    def on_page(self, uploader: str | None, series: str | None) -> "Settings":
+        """With the uploader's levels on top of the general ones, and the series' on top of those."""
+        levels = dict(self.levels)
+        for page in (("uploader", uploader), ("series", series)):
+            for override in self.overrides:
+                if (override.scope, override.id) == page:
+                    levels.update(override.levels)
+        return replace(self, levels=levels)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "enabled": self.enabled,
+            "levels": self.levels,
+            "comments": self.comments,
+            "overrides": [override.model_dump() for override in self.overrides],
+        }
+
+    def hides(self, finding: Finding) -> bool:
+        return self.enabled and self.levels.get(finding.category, 0) >= finding.level
+
+
+def name_key(spelling: str) -> str:
+    """The same for spellings that match the same lines, and empty for one that matches none."""
+    return normalise(spelling).strip()
+
+
+def tidy_name(name: str, aliases: Iterable[str]) -> ProtectedName:
+    """As it is stored: trimmed, without blank or repeated aliases, and within the limits."""
+    name = _tidy_spelling(name)
+    if not name_key(name):
+        raise BadInputError("A name needs at least one visible character.", "blank_name")
+    spellings = {name_key(name): name}
+    for alias in map(_tidy_spelling, aliases):
+        if key := name_key(alias):
+            spellings.setdefault(key, alias)
+        if len(spellings) > 1 + ALIASES:
+            raise LimitError(f"A name has at most {ALIASES} aliases.", "too_many_aliases")
+    return ProtectedName(name=name, aliases=tuple(spellings.values())[1:])
+
+
+def _tidy_spelling(spelling: str) -> str:
+    tidy = " ".join(_UNPRINTABLE.sub(" ", spelling).split(maxsplit=NAME_CHARACTERS))
+    if len(tidy) > NAME_CHARACTERS:
+        raise LimitError(f"A name or alias has at most {NAME_CHARACTERS} characters.", "name_too_long")
+    return tidy

@@ -1,0 +1,1 @@
+"""The first stage, AdaBERT-TextCNN, which scores every line."""

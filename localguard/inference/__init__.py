@@ -1,0 +1,1 @@
+"""Runs ONNX models: sessions, devices, tokenizers and the worker pool."""

@@ -1,0 +1,1 @@
+"""What the viewer has saved: the database, backups and tokens."""

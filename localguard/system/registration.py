@@ -1,0 +1,84 @@
+"""Tells the browsers where the native host is and, on Linux, puts LocalGuard in the user's menu."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePath
+
+import platformdirs
+
+from localguard.core.resources import extension_folder
+from localguard.server.pairing import PINNED_ORIGINS
+from localguard.system import entries
+from localguard.system.autostart import start_at_login, starts_at_login, withdraw_autostart
+from localguard.system.desktop_entry import ENTRY_NAME, desktop_entry
+from localguard.system.programs import icon_file, program
+from localguard.system.state import state_file, state_folder
+
+HOST_NAME = "io.github.localguard.daemon"
+
+
+def host_manifest(host: PurePath, *, firefox: bool) -> str:
+    if firefox:
+        extension = json.loads((extension_folder() / "manifest.firefox.json").read_bytes())
+        allowed = {"allowed_extensions": [extension["browser_specific_settings"]["gecko"]["id"]]}
+    else:
+        allowed = {"allowed_origins": [f"{origin}/" for origin in sorted(PINNED_ORIGINS)]}
+    about = {"name": HOST_NAME, "description": "Starts LocalGuard", "path": str(host), "type": "stdio"}
+    return json.dumps(about | allowed, indent=2, ensure_ascii=False) + "\n"
+
+
+def _manifest_entry(path: Path, *, firefox: bool) -> tuple[entries.FileEntry, str]:
+    return entries.FileEntry(path), host_manifest(program("localguard-host"), firefox=firefox)
+
+
+def _in_folders(firefox: Path, *others: Path) -> Iterator[tuple[entries.FileEntry, str]]:
+    for folder in (firefox, *(other / "NativeMessagingHosts" for other in others)):
+        yield _manifest_entry(folder / f"{HOST_NAME}.json", firefox=folder == firefox)
+
+
+if sys.platform == "win32":
+
+    def _entries() -> Iterator[tuple[entries.FileEntry | entries.RegistryEntry, str]]:
+        for browser in (r"Google\Chrome", r"Microsoft\Edge", "Chromium", "Mozilla"):
+            manifest = state_file(f"host-{PurePath(browser).name.lower()}.json")
+            yield _manifest_entry(manifest, firefox=browser == "Mozilla")
+            key = rf"Software\{browser}\NativeMessagingHosts\{HOST_NAME}"
+            yield entries.RegistryEntry(key), str(manifest)
+
+elif sys.platform == "darwin":
+
+    def _entries() -> Iterator[tuple[entries.FileEntry, str]]:
+        folders = ("Mozilla/NativeMessagingHosts", "Google/Chrome", "Microsoft Edge", "Chromium")
+        return _in_folders(*(Path.home() / "Library" / "Application Support" / name for name in folders))
+
+else:
+
+    def _entries() -> Iterator[tuple[entries.FileEntry, str]]:
+        others = (
+            platformdirs.user_config_path() / name for name in ("google-chrome", "microsoft-edge", "chromium")
+        )
+        yield from _in_folders(Path.home() / ".mozilla" / "native-messaging-hosts", *others)
+        menu = entries.FileEntry(platformdirs.user_data_path() / "applications" / ENTRY_NAME)
+        yield menu, desktop_entry(program("localguard-desktop"), icon_file())
+
+
+def register() -> None:
+    """Points everything at this copy, which may have been moved or replaced since the last time."""
+    for entry, text in _entries():
+        entry.write(text)
+    if starts_at_login():
+        start_at_login(True)
+
+
+def unregister() -> None:
+    """Removes all that this copy has left outside its own folder, except the viewer's data."""
+    withdraw_autostart()
+    wanted = list(_entries())
+    first, text = wanted[0]
+    if first.read() not in (text, None):
+        return  # Another copy has registered itself since.
+    for entry, _ in wanted:
+        entry.remove()
+    shutil.rmtree(state_folder(), ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Normalisation, spans and scripts."""

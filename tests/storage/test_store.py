@@ -1,0 +1,91 @@
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from localguard.core.categories import DEFAULT_LEVELS
+from localguard.core.rule import Rule
+from localguard.core.settings import NameChange, ProtectedName, Settings, SettingsChange
+from localguard.rules.book import RuleBook
+from localguard.storage.datafile import DataFile
+from localguard.storage.names import NameBook
+from localguard.storage.schema import MIGRATIONS
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
+
+
+def test_settings_outlive_the_process(home):
+    Store(home).change_settings(SettingsChange(enabled=False, levels={"spoiler": 3}))
+    Store(home).change_settings(SettingsChange(levels={"junk": 1}))
+    assert Store(home).settings() == (Settings(False, {**DEFAULT_LEVELS, "spoiler": 3, "junk": 1}), 2)
+
+
+def test_the_revision_follows_the_models(home):
+    revisions = []
+    for fingerprint in ("first", "first", "second"):
+        Store(home).note_judge(fingerprint)
+        revisions.append(Store(home).settings()[1])
+    assert revisions == [1, 1, 2]
+
+
+def test_a_file_from_before_names_keeps_its_settings_and_takes_names(home):
+    store = Store(home)
+    home.mkdir()
+    with closing(sqlite3.connect(store.path)) as database, database:
+        for statement in (*MIGRATIONS[0], *MIGRATIONS[1], "PRAGMA user_version = 2"):
+            database.execute(statement)
+        database.execute("INSERT INTO levels VALUES ('junk', 3)")
+    assert store.settings() == (Settings(levels={**DEFAULT_LEVELS, "junk": 3}), 0)
+
+    entry = ProtectedName(name="星野", aliases=("小星",))
+    NameBook(store).add(entry)
+    assert Store(home).settings() == (Settings(levels={**DEFAULT_LEVELS, "junk": 3}, names=(entry,)), 1)
+    assert store.set_aside() == []
+
+
+def test_simultaneous_edits_of_one_name_all_count(home):
+    name_id = NameBook(Store(home)).add(ProtectedName(name="星野")).id
+    aliases = [f"星{number}" for number in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        for alias in aliases:
+            pool.submit(NameBook(Store(home)).change, name_id, NameChange(add_aliases=(alias,)))
+    assert set(NameBook(Store(home)).names()[0][name_id].aliases) == set(aliases)
+
+
+def test_what_was_removed_lingers_in_no_file(home):
+    names, rules = NameBook(Store(home)), RuleBook(Store(home))
+    saved = names.add(ProtectedName(name="星野", aliases=("小星",)))
+    (correction,) = rules.add([Rule("like", "星光" * 3000)]).added
+
+    def holders():
+        return {path.name for path in home.iterdir() if "星".encode() in path.read_bytes()}
+
+    assert holders() == {"localguard.sqlite3", "spare.sqlite3"}
+    names.remove(saved.id)
+    rules.remove([correction.id])
+    assert holders() == set()
+
+
+def test_a_requests_reads_open_no_file_while_nothing_changes(home, monkeypatch):
+    store = Store(home)
+    tokens, book = Tokens(store), RuleBook(store)
+    token = tokens.issue("client")
+    first = tokens.admits(token), store.settings(), book.in_force()
+    monkeypatch.delattr(DataFile, "load")
+    assert (tokens.admits(token), store.settings(), book.in_force()) == first
+
+
+def test_anothers_change_applies_to_the_next_read_even_on_a_coarse_clock(home, monkeypatch):
+    exact = os.stat
+
+    def coarse(*given, **named):
+        status = exact(*given, **named)
+        return os.stat_result(status, {"st_mtime_ns": status.st_mtime_ns // (5 * 10**7)})
+
+    monkeypatch.setattr(os, "stat", coarse)
+    own, other = Tokens(Store(home)), Tokens(Store(home))
+    for _ in range(5):
+        token = other.issue("client")
+        assert own.admits(token)
+        other.revoke(other.clients()[0].id)
+        assert not own.admits(token)
