@@ -2,20 +2,23 @@
 
 import sqlite3
 import threading
-import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from localguard.core.errors import StoreError
-from localguard.core.limits import check_rule_count
 from localguard.core.rule import Rule, Skipped
 from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.storage.rules import (
+    delete_rules,
+    note_rules_changed,
+    read_rules,
+    read_rules_stamp,
+    write_rule,
+)
 from localguard.storage.store import Store, read_revision
-
-_COLUMNS = "type, pattern, action, surfaces, enabled, origin, note, problem, created, id"
 
 
 class Addition(NamedTuple):
@@ -34,11 +37,11 @@ class RuleBook:
 
     def in_force(self) -> RuleSet:
         """Follows a change by any process at once, and costs next to nothing while there is none."""
-        stamp = self._store.recall(_read_stamp)
+        stamp = self._store.recall(read_rules_stamp)
         with self._lock:
             if stamp != self._stamp:
                 with self._store.reading() as database:
-                    stamp, rules = _read_stamp(database), read_rules(database)
+                    stamp, rules = read_rules_stamp(database), read_rules(database)
                 self._in_force, self._stamp = RuleSet(rules, self._switch_off, self._in_force), stamp
             return self._in_force
 
@@ -66,19 +69,19 @@ class RuleBook:
                 if twin and not twin.enabled and draft.enabled and draft.origin != "imported":
                     # Asking for a rule again switches it back on. Importing a list again does not.
                     same.remove(twin)
-                    rule = _write(database, replace(twin, enabled=True, problem=None))
+                    rule = write_rule(database, replace(twin, enabled=True, problem=None))
                 elif twin or (not draft.enabled and (_identity(draft), draft.surfaces) in switched_on):
                     addition.skipped.append(Skipped(draft.pattern, "duplicate", "it is already a rule"))
                     continue
                 else:
-                    rule = _write(database, draft)
+                    rule = write_rule(database, draft)
                 same.append(rule)
                 addition.added.append(rule)
                 if draft.type == "like" and draft.enabled:
                     opposite = replace(draft, action="allow" if draft.action == "block" else "block")
                     addition.replaced.extend(_withdraw(database, saved[_identity(opposite)], draft))
             if addition.added:
-                _note_change(database)
+                note_rules_changed(database)
         return addition
 
     def change(self, rule_id: int, **fields: Any) -> Rule | None:
@@ -88,8 +91,8 @@ class RuleBook:
                 return None
             if fields.get("enabled"):
                 fields["problem"] = None
-            rule = _write(database, replace(rule, **fields))
-            _note_change(database)
+            rule = write_rule(database, replace(rule, **fields))
+            note_rules_changed(database)
             return rule
 
     def remove(self, ids: Collection[int]) -> list[Rule]:
@@ -97,8 +100,8 @@ class RuleBook:
             wanted = set(ids)
             removed = [rule for rule in read_rules(database) if rule.id in wanted]
             if removed:
-                _delete(database, removed)
-                _note_change(database)
+                delete_rules(database, removed)
+                note_rules_changed(database)
         return removed
 
     def _switch_off(self, rule: Rule) -> None:
@@ -107,30 +110,11 @@ class RuleBook:
             with self._store.transaction() as database:
                 update = "UPDATE rules SET enabled = 0, problem = 'too_slow' WHERE id = ? AND enabled"
                 if database.execute(update, (rule.id,)).rowcount:
-                    _note_change(database)
+                    note_rules_changed(database)
                     self._report_runaway(rule)
             with self._lock:
                 # That matcher must not be used again, even if the rule is back on by the next request.
                 self._stamp, self._in_force = None, NO_RULES
-
-
-def read_rules(database: sqlite3.Connection) -> list[Rule]:
-    rows = database.execute(f"SELECT {_COLUMNS} FROM rules ORDER BY id")
-    return [
-        Rule(rule_type, pattern, action, tuple(surfaces.split()), bool(enabled), *rest)
-        for rule_type, pattern, action, surfaces, enabled, *rest in rows
-    ]
-
-
-def replace_rules(database: sqlite3.Connection, drafts: Iterable[Rule]) -> None:
-    database.execute("DELETE FROM rules")
-    for draft in drafts:
-        _write(database, draft)
-    _note_change(database)
-
-
-def _read_stamp(database: sqlite3.Connection) -> int:
-    return database.execute("SELECT rules_stamp FROM state").fetchone()[0]
 
 
 def _identity(rule: Rule) -> tuple[str, str, str]:
@@ -151,35 +135,5 @@ def _twin(draft: Rule, same: Sequence[Rule]) -> Rule | None:
 def _withdraw(database: sqlite3.Connection, opposites: list[Rule], draft: Rule) -> list[Rule]:
     withdrawn = [rule for rule in opposites if set(rule.surfaces) & set(draft.surfaces)]
     opposites[:] = [rule for rule in opposites if rule not in withdrawn]
-    _delete(database, withdrawn)
+    delete_rules(database, withdrawn)
     return withdrawn
-
-
-def _write(database: sqlite3.Connection, rule: Rule) -> Rule:
-    created = time.time() if rule.created is None else rule.created
-    row = (
-        rule.type,
-        rule.pattern,
-        rule.action,
-        " ".join(rule.surfaces),
-        rule.enabled,
-        rule.origin,
-        rule.note,
-    )
-    written = database.execute(
-        f"INSERT OR REPLACE INTO rules ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*row, rule.problem, created, rule.id),
-    )
-    return replace(rule, id=written.lastrowid, created=created)
-
-
-def _delete(database: sqlite3.Connection, rules: Iterable[Rule]) -> None:
-    database.executemany("DELETE FROM rules WHERE id = ?", [(rule.id,) for rule in rules])
-
-
-def _note_change(database: sqlite3.Connection) -> None:
-    """Raises past a limit, which rolls the transaction back."""
-    check_rule_count(
-        *database.execute("SELECT count(*), count(*) FILTER (WHERE type = 'regex') FROM rules").fetchone()
-    )
-    database.execute("UPDATE state SET revision = revision + 1, rules_stamp = random()")

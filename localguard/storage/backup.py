@@ -12,10 +12,10 @@ from localguard.core.limits import NAMES, check_draft_count
 from localguard.core.rule import Rule, Skipped
 from localguard.core.settings import ProtectedName, Settings, SettingsChange, name_key, tidy_name
 from localguard.formats.documents import document_json, document_text
-from localguard.rules.book import read_rules, replace_rules
 from localguard.rules.drafts import parse_draft
 from localguard.storage.files import write_atomically
 from localguard.storage.names import replace_names
+from localguard.storage.rules import read_rules, replace_rules
 from localguard.storage.store import Store, read_settings, write_settings
 
 # Version 1 has no names.
