@@ -5,6 +5,7 @@ from typing import Any
 
 from localguard.core.errors import BadInputError, LimitError
 from localguard.core.limits import REQUEST_BYTES, RULES, check_field_count, holds_more_values
+from localguard.formats.encoding import decode
 
 # Parsed, a value weighs up to fifty times its bytes. A rule is at most fifteen values.
 MOST_VALUES = 25 * RULES
@@ -14,12 +15,7 @@ TOO_MANY_VALUES = f"The limit is {RULES:,} rules, and the file holds far more en
 def document_text(data: bytes) -> str:
     if len(data) > REQUEST_BYTES:
         raise LimitError("The file is larger than 32 MB, the limit for a blocklist or a backup.")
-    try:
-        return data.decode("utf-8-sig").strip()
-    except UnicodeDecodeError:
-        raise BadInputError(
-            "The file is not UTF-8 text. Save it as UTF-8 and try again.", "not_utf8"
-        ) from None
+    return decode(data).text.strip()
 
 
 def document_json(text: str) -> Any:
