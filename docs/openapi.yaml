@@ -206,7 +206,9 @@ paths:
         "503": { $ref: "#/components/responses/Unavailable" }
     patch:
       summary: Change any part of the settings
-      description: Each entry of `overrides` replaces that of its scope and id. Empty `levels` removes it.
+      description: >
+        Each entry of `overrides` replaces that of its scope and id. Empty `levels` removes it.
+        In `surfaces`, null removes one level, or all of a surface's.
       requestBody:
         required: true
         content:
@@ -215,6 +217,8 @@ paths:
             example:
               enabled: true
               levels: { spoiler: 2 }
+              surfaces: { comment: { abuse: 3 }, live: { junk: null } }
+              min_author_level: 2
               comments: fold
               overrides: [{ scope: uploader, id: "2", name: 云岚, levels: { junk: 0 } }]
       responses:
@@ -551,7 +555,7 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Backup" }
             example:
-              localguard_backup: 2
+              localguard_backup: 3
               settings:
                 levels: { junk: 1 }
                 overrides: [{ scope: series, id: "3", name: 星野, levels: { spoiler: 3 } }]
@@ -811,7 +815,7 @@ components:
       description: |
         | `error` | Cause |
         | --- | --- |
-        | `store_unavailable` | the disk is full, or the database is locked, unreadable or from a newer version |
+        | `store_unavailable` | the disk is full, or the database is locked, unreadable or from a newer version; or, for a backup, it was lost to damage |
         | `model_unavailable` | the opinion model is missing or damaged |
         | `autostart_unavailable` | the system's login items cannot be read or written |
       content:
@@ -964,22 +968,43 @@ components:
           name: { type: string, maxLength: 200 }
           levels: { $ref: "#/components/schemas/Levels" }
 
+    SurfaceLevels:
+      description: >
+        A surface's levels go on top of the general ones, and under an uploader's.
+        A category whose general level is 0 ignores them.
+      type: object
+      propertyNames: { $ref: "#/components/schemas/Kind" }
+      additionalProperties:
+        type: [object, "null"]
+        propertyNames: { $ref: "#/components/schemas/Category" }
+        additionalProperties: { type: [integer, "null"], minimum: 0, maximum: 3 }
+
+    MinAuthorLevel:
+      description: Comments of accounts below this level are hidden. 0 is off.
+      type: integer
+      minimum: 0
+      maximum: 6
+
     Settings:
       type: object
       additionalProperties: false
       properties:
         enabled: { type: boolean, description: The master switch. }
         levels: { $ref: "#/components/schemas/Levels" }
+        surfaces: { $ref: "#/components/schemas/SurfaceLevels" }
+        min_author_level: { $ref: "#/components/schemas/MinAuthorLevel" }
         comments: { enum: [fold, remove], description: What the extension does with a hidden comment. }
         overrides: { $ref: "#/components/schemas/Overrides" }
 
     CurrentSettings:
       type: object
-      required: [enabled, levels, comments, overrides, name_count, stopped_rules, revision]
+      required: [enabled, levels, surfaces, min_author_level, comments, overrides, name_count, stopped_rules, revision]
       additionalProperties: false
       properties:
         enabled: { type: boolean }
         levels: { $ref: "#/components/schemas/Levels" }
+        surfaces: { $ref: "#/components/schemas/SurfaceLevels" }
+        min_author_level: { $ref: "#/components/schemas/MinAuthorLevel" }
         comments: { enum: [fold, remove] }
         overrides: { $ref: "#/components/schemas/Overrides" }
         name_count: { type: integer, description: How many names are protected. }
@@ -1078,7 +1103,7 @@ components:
       required: [localguard_backup, settings, rules]
       additionalProperties: false
       properties:
-        localguard_backup: { enum: [1, 2], description: The format's version. }
+        localguard_backup: { enum: [2, 3], description: The format's version. }
         settings: { $ref: "#/components/schemas/Settings" }
         names:
           description: Restoring a backup without them leaves none.

@@ -9,13 +9,14 @@ from typing import Any
 import click
 
 from localguard import __version__
+from localguard.cli.backup import backup, restore
 from localguard.cli.bench import bench
 from localguard.cli.daemon import doctor, open_page, serve, token
 from localguard.cli.desktop import autostart, desktop, quit_daemon, register, unregister
 from localguard.cli.judging import check, filter_file
 from localguard.cli.models import shared_options
 from localguard.cli.opinions import opinions
-from localguard.cli.rules import backup, restore, rules
+from localguard.cli.rules import rules
 from localguard.core.errors import LocalGuardError
 
 

@@ -11,7 +11,8 @@ from localguard.core.rule import Rule
 from localguard.core.settings import ProtectedName, Settings, name_key
 from localguard.rules.book import RuleBook
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.storage.store import Store, data_folder
+from localguard.storage.store import Store
+from localguard.system.folders import data_folder
 
 
 def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
@@ -53,7 +54,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
     """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
-    store = Store(data_folder())
+    store = Store(data_folder(), read_only=True)
     saved = store.settings()[0] if store.exists() else Settings()
     switched_on = only or [
         name for name, own in saved.levels.items() if own or (protect and name == "negativity")
@@ -65,7 +66,7 @@ def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence
 
 
 def saved_rules() -> RuleSet:
-    store = Store(data_folder())
+    store = Store(data_folder(), read_only=True)
     return RuleBook(store, _report_runaway).in_force() if store.exists() else NO_RULES
 
 

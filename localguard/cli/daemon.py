@@ -12,12 +12,14 @@ import onnxruntime
 from localguard import __version__
 from localguard.cli.desktop import last_port_option
 from localguard.cli.models import model_options
+from localguard.core.addresses import ADDRESS, DEFAULT_PORT
 from localguard.core.errors import LocalGuardError
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
-from localguard.server.listening import ADDRESS, DEFAULT_PORT, running_version, serve_forever, take_port
-from localguard.storage.store import Store, data_folder
+from localguard.server.listening import running_version, serve_forever, take_port
+from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
+from localguard.system.folders import data_folder
 from localguard.system.state import forget_quit, state_folder
 from localguard.system.unpacked import unpacked_extension
 

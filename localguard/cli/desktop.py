@@ -3,13 +3,14 @@
 import click
 
 from localguard.cli.models import chosen_options, shared_options
+from localguard.core.addresses import DEFAULT_PORT
 from localguard.desktop.last_models import last_models
 from localguard.desktop.quitting import ask_to_quit
 from localguard.inference.memory import prepare_for_judging
-from localguard.server.listening import DEFAULT_PORT, running_version
-from localguard.storage.store import data_folder
+from localguard.server.listening import running_version
 from localguard.system import registration, state
 from localguard.system.autostart import start_at_login, starts_at_login
+from localguard.system.folders import data_folder
 
 last_port_option = click.option(
     "--port",

@@ -1,4 +1,4 @@
-"""The commands for the viewer's rules and their backup. A running daemon follows them at once."""
+"""The commands for the viewer's rules. A running daemon follows them at once."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +13,8 @@ from localguard.core.rule import SURFACES, TYPES, Rule, Skipped
 from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
 from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft, sort_out
-from localguard.storage.backup import backup_text, make_backup, restore_backup
-from localguard.storage.store import Store, data_folder
+from localguard.storage.store import Store
+from localguard.system.folders import data_folder
 
 _output_option = click.option(
     "-o", "--output", metavar="OUT", type=click.Path(path_type=Path), help="Default: standard output."
@@ -64,7 +64,9 @@ def export(file: Path | None, output: Path | None, form: Format | None) -> None:
     """Write the rules as a blocklist for the player. `localguard backup` keeps those that it cannot hold."""
     output = output or file
     is_named_xml = output is not None and output.suffix.lower() == ".xml"
-    content, skipped = write_blocklist(_book().rules()[0], form or ("xml" if is_named_xml else "json"))
+    content, skipped = write_blocklist(
+        _book(read_only=True).rules()[0], form or ("xml" if is_named_xml else "json")
+    )
     _deliver(content, output)
     _report(skipped)
 
@@ -73,7 +75,7 @@ def export(file: Path | None, output: Path | None, form: Format | None) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one rule a line, with every field.")
 def list_rules(as_json: bool) -> None:
     """Show every rule, with its id."""
-    for rule in _book().rules()[0]:
+    for rule in _book(read_only=True).rules()[0]:
         click.echo(printable(json.dumps(rule.as_json(), ensure_ascii=False) if as_json else _row(rule)))
 
 
@@ -106,28 +108,8 @@ def remove(ids: Sequence[int]) -> None:
         click.echo(printable(f"Removed {_row(rule)}"))
 
 
-@click.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path))
-@_output_option
-def backup(file: Path | None, output: Path | None) -> None:
-    """Write all settings, names, rules and corrections to one file."""
-    _deliver(backup_text(make_backup(Store(data_folder()))), output or file)
-
-
-@click.command()
-@click.argument("file")
-def restore(file: str) -> None:
-    """Replace all settings, names, rules and corrections with a backup's."""
-    data = read_input(file)
-    with _naming(file):
-        restored = restore_backup(Store(data_folder()), data)
-    click.echo(f"Restored the settings, the names and {restored.rules} rules.")
-    if restored.previous:
-        click.echo(f"What they replaced is in {restored.previous}.")
-
-
-def _book() -> RuleBook:
-    return RuleBook(Store(data_folder()))
+def _book(*, read_only: bool = False) -> RuleBook:
+    return RuleBook(Store(data_folder(), read_only=read_only))
 
 
 @contextmanager

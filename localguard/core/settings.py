@@ -9,8 +9,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, Str
 
 from localguard.core.categories import DEFAULT_LEVELS, OFF, STRICT
 from localguard.core.errors import BadInputError, LimitError
-from localguard.core.item import Name
+from localguard.core.item import Kind, Name
 from localguard.core.limits import ALIASES, NAME_CHARACTERS
+from localguard.core.rule import SURFACES
 from localguard.core.verdict import Finding
 from localguard.text.normalisation import normalise
 
@@ -20,15 +21,15 @@ Comments = Literal["fold", "remove"]
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def _of_known_categories(levels: dict[str, int]) -> dict[str, int]:
+def _of_known_categories(levels: dict[str, Any]) -> dict[str, Any]:
     if not levels.keys() <= DEFAULT_LEVELS.keys():
         raise ValueError(f"the categories are {', '.join(DEFAULT_LEVELS)}")
     return levels
 
 
-_Levels = Annotated[
-    dict[str, Annotated[StrictInt, Field(ge=OFF, le=STRICT)]], AfterValidator(_of_known_categories)
-]
+_Level = Annotated[StrictInt, Field(ge=OFF, le=STRICT)]
+_Levels = Annotated[dict[str, _Level], AfterValidator(_of_known_categories)]
+_SurfaceLevels = Annotated[dict[str, _Level | None], AfterValidator(_of_known_categories)]
 
 
 # Without FailFast, a million wrong entries make a million errors.
@@ -70,6 +71,9 @@ class SettingsChange(BaseModel):
 
     enabled: StrictBool | None = None
     levels: _Levels = {}
+    # None removes a category's level on that surface, or all of the surface's.
+    surfaces: dict[Kind, _SurfaceLevels | None] = {}
+    min_author_level: Annotated[StrictInt, Field(ge=0, le=6)] | None = None
     comments: Comments | None = None
     # Each replaces the entry of its scope and id. One without levels removes it.
     overrides: Annotated[list[Override], FailFast()] = []
@@ -82,6 +86,11 @@ class Settings:
     comments: Comments = "fold"
     overrides: tuple[Override, ...] = ()
     names: tuple[ProtectedName, ...] = ()
+    surfaces: Mapping[Kind, Mapping[str, int]] = field(
+        default_factory=lambda: {kind: {} for kind in SURFACES}
+    )
+    # Comments of accounts below this level are hidden.
+    min_author_level: int = 0
 
     def on_page(self, uploader: str | None, series: str | None) -> "Settings":
         """With the uploader's levels on top of the general ones, and the series' on top of those."""
@@ -96,6 +105,8 @@ class Settings:
         return {
             "enabled": self.enabled,
             "levels": self.levels,
+            "surfaces": self.surfaces,
+            "min_author_level": self.min_author_level,
             "comments": self.comments,
             "overrides": [override.model_dump() for override in self.overrides],
         }

@@ -22,9 +22,10 @@ from localguard.inference.device import Choice, Device
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
 from localguard.server.listening import running_version, serve_forever, stop_signal, take_port
-from localguard.storage.store import Store, data_folder
+from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from localguard.system import state
+from localguard.system.folders import data_folder
 from localguard.system.programs import IS_BUNDLE
 from localguard.system.registration import register
 from localguard.system.unpacked import unpacked_extension

@@ -4,10 +4,12 @@ import http.client
 import time
 from contextlib import closing, suppress
 
+from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError, StoreError
-from localguard.server.listening import ADDRESS, running_version
-from localguard.storage.store import Store, data_folder
+from localguard.server.listening import running_version
+from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
+from localguard.system.folders import data_folder
 
 _PATIENCE_SECONDS = 15
 

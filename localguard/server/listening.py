@@ -15,12 +15,10 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
 
+from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
 from localguard.core.limits import REQUEST_BYTES, REQUEST_TOO_LARGE
 from localguard.server.replies import error_body
-
-ADDRESS = "127.0.0.1"
-DEFAULT_PORT = 17450
 
 
 def running_version(port: int) -> str | None:

@@ -10,12 +10,10 @@ from typing import Any
 from flask import Blueprint
 from pydantic import BaseModel, StrictBool
 
+from localguard.core.addresses import PINNED_ORIGINS
 from localguard.server.guards import extension_origin
 from localguard.server.replies import Refusal, read_body
 from localguard.storage.tokens import Tokens
-
-# Follows from the key in the extension's manifest.
-PINNED_ORIGINS = frozenset({"chrome-extension://jdijmdlpcdppkbbjflpefpfackkfdphk"})
 
 _PATIENCE_SECONDS = 300
 _MOST_WAITING = 8

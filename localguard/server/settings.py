@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, request
 
 from localguard.core.settings import SettingsChange
+from localguard.rules.backup_file import read_backup
 from localguard.rules.book import RuleBook
 from localguard.server.names import name_routes
 from localguard.server.replies import read_body
@@ -34,8 +35,9 @@ def settings_routes(store: Store, book: RuleBook) -> Blueprint:
 
     @routes.post("/restore")
     def restore() -> dict[str, Any]:
-        restored = restore_backup(store, request.get_data(cache=False))
-        previous = restored.previous and str(restored.previous)
-        return {"rules": restored.rules, "previous": previous, "revision": store.settings()[1]}
+        contents = read_backup(request.get_data(cache=False))
+        previous = restore_backup(store, contents)
+        revision = store.settings()[1]
+        return {"rules": len(contents.rules), "previous": previous and str(previous), "revision": revision}
 
     return routes

@@ -1,109 +1,100 @@
 """One file for everything that the viewer has chosen: settings, names, rules, corrections. Never tokens."""
 
 import json
+import sqlite3
+import time
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
-
-from localguard.core.errors import BadInputError
-from localguard.core.item import describe
-from localguard.core.limits import NAMES, check_draft_count
-from localguard.core.rule import Rule, Skipped
-from localguard.core.settings import ProtectedName, Settings, SettingsChange, name_key, tidy_name
-from localguard.formats.documents import document_json, document_text
-from localguard.rules.drafts import parse_draft
+from localguard.core.errors import StoreError
+from localguard.core.rule import Rule
+from localguard.core.settings import ProtectedName, Settings, SettingsChange
+from localguard.storage import schema
 from localguard.storage.files import write_atomically
 from localguard.storage.names import replace_names
 from localguard.storage.rules import read_rules, replace_rules
 from localguard.storage.store import Store, read_settings, write_settings
 
-# Version 1 has no names.
-_VERSION = 2
-_SECTIONS = {"localguard_backup", "settings", "rules"}
+VERSION = 3
+OLDEST_VERSION = 2
+# Of what restores replaced.
+_MOST_COPIES = 20
 
 
-class Restored(NamedTuple):
-    rules: int
-    # A backup of what the restore replaced, if it changed anything.
-    previous: Path | None
+class Backup(NamedTuple):
+    """What `rules.backup_file.read_backup` makes of a file."""
+
+    settings: SettingsChange
+    names: list[ProtectedName]
+    rules: list[Rule]
 
 
 def make_backup(store: Store) -> dict[str, Any]:
     with store.reading() as database:
-        return _backup(read_settings(database)[0], read_rules(database))
+        backup = _contents(database)
+    if (lost := store.lost_file()) and backup == _defaults():
+        raise StoreError(
+            f"There is nothing to back up: {lost} is damaged, and there was no sound copy. "
+            "`localguard restore FILE` reads an earlier backup."
+        )
+    return backup
 
 
 def backup_text(backup: dict[str, Any]) -> str:
     return json.dumps(backup, ensure_ascii=False, indent=1) + "\n"
 
 
-def restore_backup(store: Store, data: bytes) -> Restored:
-    """Replaces all settings, names and rules, or nothing."""
-    settings, names, rules = _read(data)
-    previous = store.path.with_name("before-restore.json")
+def restore_backup(store: Store, backup: Backup) -> Path | None:
+    """Replaces all settings, names and rules, or nothing. Returns the backup of what changed, if any did."""
     with store.transaction() as database:
-        replaced = _backup(read_settings(database)[0], read_rules(database))
-        database.execute("DELETE FROM levels")
-        database.execute("DELETE FROM overrides")
-        write_settings(database, SettingsChange(enabled=Settings.enabled, comments=Settings.comments))
-        write_settings(database, settings)
-        replace_names(database, names)
-        replace_rules(database, rules)
-        # Restoring one file twice must not overwrite the only copy of what was there at first.
-        if replaced == _backup(read_settings(database)[0], read_rules(database)):
-            return Restored(len(rules), None)
-        write_atomically(previous, backup_text(replaced).encode())
-    return Restored(len(rules), previous)
-
-
-def _backup(settings: Settings, rules: list[Rule]) -> dict[str, Any]:
-    drafts = [{name: value for name, value in rule.as_json().items() if name != "id"} for rule in rules]
-    names = [entry.model_dump(mode="json") for entry in settings.names]
-    return {"localguard_backup": _VERSION, "settings": settings.as_json(), "names": names, "rules": drafts}
-
-
-def _read(data: bytes) -> tuple[SettingsChange, list[ProtectedName], list[Rule]]:
-    text = document_text(data)
-    backup = document_json(text) if text.startswith("{") else {}
-    version = backup.get("localguard_backup")
-    if type(version) is not int:
-        raise BadInputError(
-            "This is not a LocalGuard backup. If it is a player's blocklist, import it.", "not_a_backup"
+        replaced = _contents(database)
+        for table in ("levels", "surface_levels", "overrides"):
+            database.execute(f"DELETE FROM {table}")
+        database.execute(
+            "UPDATE state SET enabled = ?, comments = ?, min_author_level = ?, lost_file = NULL",
+            (Settings.enabled, Settings.comments, Settings.min_author_level),
         )
-    if version > _VERSION:
-        raise BadInputError("This backup was made by a newer LocalGuard. Update this one.", "newer_backup")
-    if backup.keys() - {"names"} != _SECTIONS or not isinstance(backup["rules"], list):
-        raise _damaged('it must hold "settings" and a list of "rules", and besides them only "names"')
-    try:
-        settings = SettingsChange.model_validate(backup["settings"])
-    except ValidationError as error:
-        raise _damaged(f"settings: {describe(error)}") from None
-    check_draft_count(backup["rules"])
-    rules = []
-    for number, fields in enumerate(backup["rules"], 1):
-        draft = parse_draft(fields)
-        if isinstance(draft, Skipped):
-            raise _damaged(f"rule {number}: {draft.reason}")
-        rules.append(draft)
-    return settings, _read_names(backup.get("names", [])), rules
+        write_settings(database, backup.settings)
+        replace_names(database, backup.names)
+        replace_rules(database, backup.rules)
+        if replaced == _contents(database):
+            return None
+        return _keep(backup_text(replaced).encode(), store.path.parent)
 
 
-def _read_names(entries: Any) -> list[ProtectedName]:
-    if not isinstance(entries, list) or len(entries) > NAMES:
-        raise _damaged(f'"names" must be a list of at most {NAMES} names')
-    names: dict[str, ProtectedName] = {}
-    for number, fields in enumerate(entries, 1):
-        try:
-            entry = ProtectedName.model_validate(fields)
-            first = names.get(name_key(entry.name), entry)
-            names[name_key(entry.name)] = tidy_name(first.name, first.aliases + entry.aliases)
-        except ValidationError as error:
-            raise _damaged(f"name {number}: {describe(error)}") from None
-        except BadInputError as error:
-            raise _damaged(f"name {number}: {str(error).rstrip('.')}") from None
-    return list(names.values())
+def _keep(content: bytes, folder: Path) -> Path:
+    """The latest copy always has the same name, and the earlier ones have their dates."""
+    latest = folder / "before-restore.json"
+    if latest.exists():
+        seconds, nanoseconds = divmod(latest.stat().st_mtime_ns, 10**9)
+        date = f"{time.strftime('%Y%m%d-%H%M%S', time.localtime(seconds))}-{nanoseconds:09}"
+        while (dated := folder / f"before-restore-{date}.json").exists():
+            date += "0"
+        latest.rename(dated)
+    write_atomically(latest, content, private=True)
+    # Going back and forth between two states must not push out a third.
+    kept = {content}
+    for path in sorted(folder.glob("before-restore-*.json"), key=lambda path: path.stem, reverse=True):
+        earlier = path.read_bytes()
+        if earlier in kept or len(kept) == _MOST_COPIES:
+            path.unlink()
+        else:
+            kept.add(earlier)
+    return latest
 
 
-def _damaged(fault: str) -> BadInputError:
-    return BadInputError(f"The backup cannot be used, and nothing was changed: {fault}.", "damaged_backup")
+def _contents(database: sqlite3.Connection) -> dict[str, Any]:
+    settings, rules = read_settings(database)[0], read_rules(database)
+    return {
+        "localguard_backup": VERSION,
+        "settings": settings.as_json(),
+        "names": [entry.model_dump(mode="json") for entry in settings.names],
+        "rules": [{name: value for name, value in rule.as_json().items() if name != "id"} for rule in rules],
+    }
+
+
+def _defaults() -> dict[str, Any]:
+    with closing(sqlite3.connect(":memory:")) as database:
+        schema.create(database)
+        return _contents(database)

@@ -1,88 +1,96 @@
-"""The tables of the viewer's database, and the checksum that vouches for their rows."""
+"""The tables of the viewer's database."""
 
-import json
 import sqlite3
-import zlib
 
-# Step n takes a file from schema version n to n + 1. A released step is never edited.
-MIGRATIONS = (
-    (
-        "CREATE TABLE state (enabled INTEGER NOT NULL, revision INTEGER NOT NULL, judge TEXT NOT NULL)",
-        "INSERT INTO state VALUES (1, 0, '')",
-        "CREATE TABLE levels (category TEXT PRIMARY KEY, level INTEGER NOT NULL)",
-        """CREATE TABLE tokens (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, role TEXT NOT NULL,
-            name TEXT NOT NULL, created REAL NOT NULL, expires REAL)""",
-        "CREATE TABLE revoked_names (name TEXT PRIMARY KEY)",
-    ),
-    (
-        "ALTER TABLE state ADD comments TEXT NOT NULL DEFAULT 'fold'",
-        # Changes with the rules alone, so that moving a switch does not compile them again.
-        "ALTER TABLE state ADD rules_stamp INTEGER NOT NULL DEFAULT 0",
-        """CREATE TABLE overrides (
-            scope TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, levels TEXT NOT NULL,
-            PRIMARY KEY (scope, id))""",
-        """CREATE TABLE rules (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, type TEXT NOT NULL,
-            pattern TEXT NOT NULL, surfaces TEXT NOT NULL, enabled INTEGER NOT NULL, origin TEXT NOT NULL,
-            note TEXT NOT NULL, problem TEXT, created REAL NOT NULL)""",
-        "CREATE INDEX stopped_rules ON rules (problem) WHERE problem IS NOT NULL",
-    ),
-    ("CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, aliases TEXT NOT NULL)",),
-    (
-        # Fails on a damaged cell, which the checksum must not vouch for.
-        "SELECT max(json(aliases)) FROM names UNION SELECT max(json(levels)) FROM overrides",
-        "CREATE TABLE seal (checksum INTEGER NOT NULL)",
-        "INSERT INTO seal VALUES (0)",
-    ),
+VERSION = 5
+_FIRST_RELEASED = 4
+
+_FIRST_TABLES = (
+    """CREATE TABLE state (
+        enabled INTEGER NOT NULL, revision INTEGER NOT NULL, judge TEXT NOT NULL,
+        comments TEXT NOT NULL DEFAULT 'fold', rules_stamp INTEGER NOT NULL DEFAULT 0)""",
+    "INSERT INTO state (enabled, revision, judge) VALUES (1, 0, '')",
+    "CREATE TABLE levels (category TEXT PRIMARY KEY, level INTEGER NOT NULL)",
+    """CREATE TABLE overrides (
+        scope TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, levels TEXT NOT NULL,
+        PRIMARY KEY (scope, id))""",
+    "CREATE TABLE names (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, aliases TEXT NOT NULL)",
+    """CREATE TABLE rules (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, type TEXT NOT NULL,
+        pattern TEXT NOT NULL, surfaces TEXT NOT NULL, enabled INTEGER NOT NULL, origin TEXT NOT NULL,
+        note TEXT NOT NULL, problem TEXT, created REAL NOT NULL)""",
+    "CREATE INDEX stopped_rules ON rules (problem) WHERE problem IS NOT NULL",
+    """CREATE TABLE tokens (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, role TEXT NOT NULL,
+        name TEXT NOT NULL, created REAL NOT NULL, expires REAL)""",
+    "CREATE TABLE revoked_names (name TEXT PRIMARY KEY)",
 )
+
+# Each leads to the version that is its key. A released step is never edited.
+_MIGRATIONS = {
+    5: (
+        "DROP TABLE IF EXISTS seal",
+        """CREATE TABLE surface_levels (
+            kind TEXT NOT NULL, category TEXT NOT NULL, level INTEGER NOT NULL,
+            PRIMARY KEY (kind, category))""",
+        "ALTER TABLE state ADD min_author_level INTEGER NOT NULL DEFAULT 0",
+        # After a start from nothing: the name of the damaged file that held the viewer's data.
+        "ALTER TABLE state ADD lost_file TEXT",
+        "ALTER TABLE tokens ADD parent INTEGER",
+        "ALTER TABLE tokens ADD own_user_only INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tokens ADD profile TEXT",
+        "ALTER TABLE tokens ADD browser TEXT",
+        "ALTER TABLE tokens ADD last_used REAL",
+        # Version 4 gave an extension's token to any user, and did not note who was given a page's.
+        "UPDATE tokens SET own_user_only = 1 WHERE name LIKE '%-extension://%'",
+        "DELETE FROM tokens WHERE role != 'client'",
+    ),
+}
 
 
 def version(database: sqlite3.Connection) -> int:
     return database.execute("PRAGMA user_version").fetchone()[0]
 
 
+def create(database: sqlite3.Connection) -> None:
+    for statement in (*_FIRST_TABLES, f"PRAGMA user_version = {_FIRST_RELEASED}"):
+        database.execute(statement)
+    migrate(database)
+
+
 def migrate(database: sqlite3.Connection) -> None:
-    if steps := MIGRATIONS[version(database) :]:
-        for step in steps:
-            for statement in step:
-                database.execute(statement)
-        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-        seal(database)
-
-
-def seal(database: sqlite3.Connection) -> None:
-    database.execute("UPDATE seal SET checksum = ?", (_checksum(database),))
+    for target in range(version(database) + 1, VERSION + 1):
+        for statement in (*_MIGRATIONS[target], f"PRAGMA user_version = {target}"):
+            database.execute(statement)
 
 
 def is_sound(database: sqlite3.Connection) -> bool:
-    """Also migrates it. SQLite checks its own structure, but notices no change inside a cell."""
+    """Also migrates it. SQLite's check covers the structure; the queries after it, the cells' encoding."""
     try:
+        if version(database) < _FIRST_RELEASED:
+            return False
         if database.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
             return False
-        if "seal" in _tables(database) and not _is_sealed(database):
-            return False
         migrate(database)
-        return "seal" in _tables(database)
-    except (sqlite3.DatabaseError, UnicodeError, TypeError):
+        for table, columns in _COLUMNS.items():
+            database.execute(f"SELECT {columns} FROM {table}").fetchall()
+        database.execute(
+            "SELECT json(aliases) FROM names UNION SELECT json(levels) FROM overrides"
+        ).fetchall()
+        return database.execute("SELECT count(*) FROM state").fetchone() == (1,)
+    except (sqlite3.DatabaseError, UnicodeError):
         return False
 
 
-def _is_sealed(database: sqlite3.Connection) -> bool:
-    return database.execute("SELECT checksum FROM seal").fetchall() == [(_checksum(database),)]
+def _columns() -> dict[str, str]:
+    database = sqlite3.connect(":memory:", isolation_level=None)
+    create(database)
+    rows = database.execute(
+        """SELECT tables.name, group_concat(columns.name)
+            FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns GROUP BY tables.name"""
+    ).fetchall()
+    database.close()
+    return dict(rows)
 
 
-def _tables(database: sqlite3.Connection) -> list[str]:
-    return [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-
-
-def _checksum(database: sqlite3.Connection) -> int:
-    contents = [
-        f'SELECT * FROM "{name}" ORDER BY rowid' for name in sorted(_tables(database)) if name != "seal"
-    ]
-    checksum = 0
-    for query in ("SELECT name, sql FROM sqlite_master ORDER BY name", *contents):
-        rows = database.execute(query)
-        while some := rows.fetchmany(200):
-            checksum = zlib.crc32(json.dumps(some).encode(), checksum)
-    return checksum
+_COLUMNS = _columns()

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -10,27 +9,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-import platformdirs
-
 from localguard.core.categories import DEFAULT_LEVELS
 from localguard.core.errors import StoreError
 from localguard.core.limits import check_override_count
+from localguard.core.rule import SURFACES
 from localguard.core.settings import Override, ProtectedName, Settings, SettingsChange
 from localguard.storage.datafile import DataFile, Signature
 
 T = TypeVar("T")
 
 
-def data_folder() -> Path:
-    chosen = os.environ.get("LOCALGUARD_HOME")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("LocalGuard", appauthor=False)
-
-
 class Store:
     """Creates its file on first use. Reads come from a copy in memory, and cost one `stat` of the file."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file = DataFile(folder)
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        """With `read_only`, nothing is ever created, migrated or repaired on the disk."""
+        self._file = DataFile(folder, read_only)
         self.path = self._file.path
         self._lock = threading.RLock()
         self._snapshot: sqlite3.Connection | None = None
@@ -45,6 +39,12 @@ class Store:
     def set_aside(self) -> list[Path]:
         """The damaged files that lie in the data folder, oldest first."""
         return self._file.set_aside()
+
+    def lost_file(self) -> Path | None:
+        """The damaged file whose data no copy brought back; until a restore, or until it is removed."""
+        with self.reading() as database:
+            (name,) = database.execute("SELECT lost_file FROM state").fetchone()
+        return path if name and (path := self.path.parent / name).exists() else None
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -116,7 +116,9 @@ def read_names(database: sqlite3.Connection) -> dict[int, ProtectedName]:
 
 
 def read_settings(database: sqlite3.Connection) -> tuple[Settings, int]:
-    enabled, comments, revision = database.execute("SELECT enabled, comments, revision FROM state").fetchone()
+    enabled, comments, min_author_level, revision = database.execute(
+        "SELECT enabled, comments, min_author_level, revision FROM state"
+    ).fetchone()
     chosen = dict(database.execute("SELECT category, level FROM levels"))
     levels = {category: chosen.get(category, level) for category, level in DEFAULT_LEVELS.items()}
     rows = database.execute("SELECT scope, id, name, levels FROM overrides ORDER BY rowid")
@@ -124,12 +126,28 @@ def read_settings(database: sqlite3.Connection) -> tuple[Settings, int]:
         Override.model_construct(scope=scope, id=page, name=name, levels=json.loads(own))
         for scope, page, name, own in rows
     )
-    names = tuple(read_names(database).values())
-    return Settings(bool(enabled), levels, comments, overrides, names), revision
+    query = "SELECT category, level FROM surface_levels WHERE kind = ? ORDER BY category"
+    settings = Settings(
+        enabled=bool(enabled),
+        levels=levels,
+        comments=comments,
+        overrides=overrides,
+        names=tuple(read_names(database).values()),
+        surfaces={kind: dict(database.execute(query, (kind,))) for kind in SURFACES},
+        min_author_level=min_author_level,
+    )
+    return settings, revision
 
 
 def write_settings(database: sqlite3.Connection, change: SettingsChange) -> None:
     database.executemany("INSERT OR REPLACE INTO levels VALUES (?, ?)", change.levels.items())
+    for kind, levels in change.surfaces.items():
+        if levels is None:
+            database.execute("DELETE FROM surface_levels WHERE kind = ?", (kind,))
+        for category, level in (levels or {}).items():
+            database.execute("DELETE FROM surface_levels WHERE kind = ? AND category = ?", (kind, category))
+            if level is not None:
+                database.execute("INSERT INTO surface_levels VALUES (?, ?, ?)", (kind, category, level))
     database.executemany(
         """INSERT INTO overrides VALUES (?, ?, ?, ?)
             ON CONFLICT (scope, id) DO UPDATE SET name = excluded.name, levels = excluded.levels""",
@@ -139,6 +157,6 @@ def write_settings(database: sqlite3.Connection, change: SettingsChange) -> None
     check_override_count(database.execute("SELECT count(*) FROM overrides").fetchone()[0])
     database.execute(
         "UPDATE state SET enabled = coalesce(?, enabled), comments = coalesce(?, comments), "
-        "revision = revision + 1",
-        (change.enabled, change.comments),
+        "min_author_level = coalesce(?, min_author_level), revision = revision + 1",
+        (change.enabled, change.comments, change.min_author_level),
     )

@@ -8,8 +8,8 @@ from pathlib import Path, PurePath
 
 import platformdirs
 
+from localguard.core.addresses import PINNED_ORIGINS
 from localguard.core.resources import extension_folder
-from localguard.server.pairing import PINNED_ORIGINS
 from localguard.system import entries
 from localguard.system.autostart import start_at_login, starts_at_login, withdraw_autostart
 from localguard.system.desktop_entry import ENTRY_NAME, desktop_entry

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from localguard.server.listening import DEFAULT_PORT
+from localguard.core.addresses import DEFAULT_PORT
 from localguard.storage.files import write_atomically
-from localguard.storage.store import data_folder
+from localguard.system.folders import data_folder
 
 
 def state_folder() -> Path:

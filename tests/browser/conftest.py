@@ -40,7 +40,8 @@ def daemon(shared_daemon):
     after = shared_daemon.settings()
     if after == before:
         return
-    original = {key: before[key] for key in ("enabled", "levels", "comments")}
+    original = {key: before[key] for key in ("enabled", "levels", "comments", "min_author_level")}
+    original["surfaces"] = dict.fromkeys(after["surfaces"])
     cleared = [{**override, "levels": {}} for override in after["overrides"]]
     shared_daemon.call("PATCH", "/v1/settings", {**original, "overrides": cleared})
     if rules := shared_daemon.call("GET", "/v1/rules")["rules"]:

@@ -16,7 +16,7 @@ import atheris
 from tests.fuzz.seeds import FRAGMENTS, JSON_VALUES, SEEDS
 
 with atheris.instrument_imports(
-    include=["localguard.formats", "localguard.storage.backup", "localguard.text.normalisation"]
+    include=["localguard.formats", "localguard.rules.backup_file", "localguard.text.normalisation"]
 ):
     from tests.fuzz.targets import TARGETS
 

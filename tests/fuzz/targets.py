@@ -19,6 +19,7 @@ from localguard.formats import lines as line_format
 from localguard.formats import xml as xml_format
 from localguard.formats.records import cut
 from localguard.formats.segment import read_segment
+from localguard.rules.backup_file import read_backup
 from localguard.rules.blocklist import read_blocklist, write_blocklist
 from localguard.rules.drafts import sort_out
 from localguard.storage.backup import backup_text, make_backup, restore_backup
@@ -88,12 +89,12 @@ def backup(data):
     store = _store()[0]
     before = make_backup(store)
     try:
-        restore_backup(store, data)
+        restore_backup(store, read_backup(data))
     except BadInputError:
         assert make_backup(store) == before
         return
     saved = make_backup(store)
-    restore_backup(store, backup_text(saved).encode())
+    restore_backup(store, read_backup(backup_text(saved).encode()))
     assert make_backup(store) == saved
 
 

@@ -113,7 +113,7 @@ def test_a_backup_carries_names_and_one_without_them_still_opens(client, home):
     client.post("/v1/restore", json=backup)
     assert listed(client) == [("星野", "小星")]
 
-    older = {"localguard_backup": 1, "settings": {}, "rules": []}
+    older = {"localguard_backup": 2, "settings": {}, "rules": []}
     assert client.post("/v1/restore", json=older).status_code == 200
     assert listed(client) == []
     assert json.loads((home / "before-restore.json").read_bytes()) == backup

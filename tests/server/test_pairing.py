@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from localguard.core.addresses import PINNED_ORIGINS
 from localguard.core.resources import extension_folder
-from localguard.server.pairing import PINNED_ORIGINS
 
 (PINNED,) = PINNED_ORIGINS
 OTHER = "moz-extension://0a1b-2c3d"

@@ -17,7 +17,6 @@ from localguard.rules.book import RuleBook
 from localguard.storage import datafile
 from localguard.storage.backup import make_backup
 from localguard.storage.names import NameBook
-from localguard.storage.schema import MIGRATIONS
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.daemon import ROOT
@@ -51,7 +50,7 @@ DAMAGE = {
     "only a header": lambda data: data[:100],
     "a zeroed page": lambda data: data[:-PAGE] + bytes(PAGE),
     "a bad JSON cell": lambda data: data.replace(b'{"ad": 3}', b'{"ad"; 3}'),
-    "one changed letter": lambda data: data.replace("剧透77".encode(), "剧逗77".encode()),
+    "a renamed column": lambda data: data.replace(b"aliases TEXT", b"aliasez TEXT"),
     "half a letter": lambda data: data.replace("小星".encode(), b"\xff" * 6),
 }
 
@@ -73,14 +72,13 @@ def test_a_damaged_file_is_set_aside_and_everything_comes_back(home, store, dama
     assert store.settings()[1] > revision and book.in_force() is not in_force
 
 
-def test_no_changed_byte_changes_what_is_read(home, store):
-    saved, sound, chance = everything(store), store.path.read_bytes(), random.Random(0)
-    used = [place for place, byte in enumerate(sound) if byte and place >= 100]
+def test_no_changed_byte_of_the_header_changes_what_is_read(home, store):
+    saved, sound = everything(store), store.path.read_bytes()
     # Bytes 60 to 63 are the schema's version, and a higher one is no damage.
-    for place in [*range(60), *range(64, 100), *chance.sample(used, 60)]:
-        store.path.write_bytes(sound[:place] + bytes([sound[place] ^ 0x55]) + sound[place + 1 :])
+    for index in [*range(60), *range(64, 100)]:
+        store.path.write_bytes(sound[:index] + bytes([sound[index] ^ 0x55]) + sound[index + 1 :])
         Store(home).change_settings(SettingsChange())
-        assert everything(Store(home)) == saved, place
+        assert everything(Store(home)) == saved, index
 
 
 def test_each_damaged_file_gets_a_new_name_and_keeps_its_journal(home, store):
@@ -108,16 +106,6 @@ def test_with_both_files_damaged_it_keeps_both_and_starts_anew(home, store, capl
     assert patterns(home) == {"新的"} and store.settings()[1] > revision
     assert {path.read_text() for path in store.set_aside()} == {"localguard", "spare"}
     assert "starts anew" in caplog.text
-
-
-def test_a_bad_cell_in_a_file_from_before_the_checksum_is_damage(home):
-    home.mkdir()
-    store = Store(home)
-    with closing(sqlite3.connect(store.path)) as database, database:
-        for statement in (*MIGRATIONS[0], *MIGRATIONS[1], *MIGRATIONS[2], "PRAGMA user_version = 3"):
-            database.execute(statement)
-        database.execute("INSERT INTO names VALUES (1, 'a', '[')")
-    assert store.settings()[0].names == () and len(store.set_aside()) == 1
 
 
 def test_many_recover_at_once_and_every_change_counts(home, store):
@@ -167,9 +155,9 @@ def test_a_file_that_another_program_holds_open_is_set_aside_later(home, store, 
 
 def test_a_command_says_what_it_set_aside_and_goes_on(store):
     store.path.write_bytes(b"garbage")
-    command = [sys.executable, "-m", "localguard", "rules", "list"]
+    command = [sys.executable, "-m", "localguard", "rules", "add", "word", "新的"]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, check=True, encoding="utf-8")
-    assert len(result.stdout.splitlines()) == 200
+    assert len(patterns(store.path.parent)) == 201
     (line,) = result.stderr.splitlines()
     assert str(store.set_aside()[0]) in line and "restored" in line
 
@@ -182,7 +170,7 @@ from localguard.rules.book import RuleBook
 from localguard.core.rule import Rule
 from localguard.storage.store import Store
 
-STEPS = {"commit", "serialize", "write", "fsync", "replace", "unlink"}
+STEPS = {"commit", "backup", "replace", "unlink"}
 for fatal in itertools.count():
     home = shutil.copytree(sys.argv[1], Path(sys.argv[2], str(fatal)))
     if not os.fork():
@@ -210,6 +198,7 @@ def test_a_kill_at_any_step_leaves_all_of_a_change_or_none(home, store, tmp_path
     assert list(tmp_path.glob("killed/*/localguard.sqlite3-journal"))
     counts = set()
     for folder in (tmp_path / "killed").iterdir():
+        assert len(RuleBook(Store(folder, read_only=True)).rules()[0]) in (200, 300)
         survivors = patterns(folder)
         counts.add(len(survivors))
         assert [path.read_bytes() for path in Store(folder).set_aside()] == [b"garbage"] * is_recovering

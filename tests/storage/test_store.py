@@ -1,7 +1,5 @@
 import os
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 from localguard.core.categories import DEFAULT_LEVELS
 from localguard.core.rule import Rule
@@ -9,7 +7,6 @@ from localguard.core.settings import NameChange, ProtectedName, Settings, Settin
 from localguard.rules.book import RuleBook
 from localguard.storage.datafile import DataFile
 from localguard.storage.names import NameBook
-from localguard.storage.schema import MIGRATIONS
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 
@@ -26,21 +23,6 @@ def test_the_revision_follows_the_models(home):
         Store(home).note_judge(fingerprint)
         revisions.append(Store(home).settings()[1])
     assert revisions == [1, 1, 2]
-
-
-def test_a_file_from_before_names_keeps_its_settings_and_takes_names(home):
-    store = Store(home)
-    home.mkdir()
-    with closing(sqlite3.connect(store.path)) as database, database:
-        for statement in (*MIGRATIONS[0], *MIGRATIONS[1], "PRAGMA user_version = 2"):
-            database.execute(statement)
-        database.execute("INSERT INTO levels VALUES ('junk', 3)")
-    assert store.settings() == (Settings(levels={**DEFAULT_LEVELS, "junk": 3}), 0)
-
-    entry = ProtectedName(name="星野", aliases=("小星",))
-    NameBook(store).add(entry)
-    assert Store(home).settings() == (Settings(levels={**DEFAULT_LEVELS, "junk": 3}, names=(entry,)), 1)
-    assert store.set_aside() == []
 
 
 def test_simultaneous_edits_of_one_name_all_count(home):

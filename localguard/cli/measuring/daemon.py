@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
-from localguard.server.listening import ADDRESS
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from localguard.system.programs import IS_BUNDLE
