@@ -79,7 +79,7 @@ def test_every_form_of_one_list_reads_alike(content):
         (b"[{", "bad_json"),
         (b"[" * 10**5, "bad_json"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_what_is_no_list_is_refused_with_its_cause(content, code):
     with pytest.raises(BadInputError) as refusal:
