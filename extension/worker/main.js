@@ -34,7 +34,7 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 });
 
 chrome.runtime.onInstalled.addListener(({ reason }) => {
-  if (reason === "install") void chrome.tabs.create({ url: "/guide/guide.html#installed" });
+  if (reason === "install") void chrome.tabs.create({ url: "/ui/guide/guide.html#installed" });
 });
 
 chrome.tabs.onRemoved.addListener(forgetTab);

@@ -39,7 +39,7 @@ def watch(firefox, proxy, video):
 
 
 def open_popup(firefox):
-    return firefox.open(f"{firefox.origin}/popup/popup.html")
+    return firefox.open(f"{firefox.origin}/ui/popup/popup.html")
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +153,7 @@ def test_a_live_line_leaves_the_list_and_the_overlay(firefox, proxy):
 
 def test_the_extensions_own_pages_work(firefox, proxy):
     assert firefox.manifest_warnings() == []
-    assert firefox.first_run_url == f"{firefox.origin}/guide/guide.html#installed"
+    assert firefox.first_run_url == f"{firefox.origin}/ui/guide/guide.html#installed"
     guide = firefox.open(firefox.first_run_url)
     firefox.click("#begin")
     firefox.expect(texts("#state"), ["Filtering"])

@@ -7,7 +7,7 @@ from tests.support.daemon import wait_for
 
 def open_guide(chromium, url=None):
     guide = chromium.context.new_page()
-    guide.goto(url or chromium.url("guide/guide.html"))
+    guide.goto(url or chromium.url("ui/guide/guide.html"))
     return guide
 
 

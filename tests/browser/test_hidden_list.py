@@ -53,7 +53,7 @@ def test_a_hidden_message_is_shown_with_its_characters_and_the_severity(site, ch
         chrome.tabs.sendMessage = async (tab, message, frame = {{}}) =>
             message.type === "popup:hidden" ? {answer} : send(tab, message, frame);"""
     )
-    options.goto(chromium.url("options/options.html#hidden"))
+    options.goto(chromium.url("ui/options/options.html#hidden"))
 
     expect(rows(options, HIDDEN).locator("mark")).to_have_text(["𠮷", "蛋"])
     expect(rows(options, HIDDEN)).to_contain_text("Hidden message: 𠮷蛋")

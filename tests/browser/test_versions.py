@@ -29,7 +29,7 @@ def test_any_other_gets_no_text_and_the_pages_say_which_to_update(
     assert site.loaded() == MIXED
     page = chromium.open_popup()
     expect(page.locator("#trouble-title")).to_have_text(advice)
-    page.goto(chromium.url("guide/guide.html"))
+    page.goto(chromium.url("ui/guide/guide.html"))
     expect(page.locator("#trouble-title")).to_have_text(advice)
     expect(page.locator("#trouble-detail")).to_have_text(f"Program 7.0.0 · extension {__version__}")
     assert not {"/v1/segment", "/v1/check"} & set(go_between.paths)

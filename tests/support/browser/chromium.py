@@ -74,7 +74,7 @@ class Chromium:
             tabs = self._inside.evaluate("() => chrome.tabs.query({ active: true })")
             popup.add_init_script(f"chrome.tabs.query = async () => {json.dumps(tabs)}")
             popup.bring_to_front()
-        popup.goto(self.url("popup/popup.html"))
+        popup.goto(self.url("ui/popup/popup.html"))
         return popup
 
     def open_toolbar_popup(self, over: Page) -> JSHandle:

@@ -31,7 +31,7 @@ def without_manifest_key(folder: Path, key: str) -> Path:
 def open_options(chromium: Chromium, view: str, *, with_page: bool = False) -> Page:
     """`with_page` waits until it has found the open bilibili page."""
     options = chromium.context.new_page()
-    options.goto(chromium.url(f"options/options.html#{view}"))
+    options.goto(chromium.url(f"ui/options/options.html#{view}"))
     expect(options.locator(f"[data-view={view}]")).to_be_visible()
     if with_page:
         expect(options.locator("body")).to_have_attribute("data-has-page", "true")

@@ -1,0 +1,94 @@
+// Switches between the views, and redraws the open one when the settings, rules or page change.
+
+import { watchAccess } from "../access.js";
+import { find, say, setText, translatePage } from "../dom.js";
+import { StatusLink } from "../status.js";
+import { portForm, troublePanel } from "../trouble.js";
+import { chosenPage } from "./chosen-page.js";
+import { correctionsView } from "./corrections-view.js";
+import { generalView } from "./general-view.js";
+import { hiddenView } from "./hidden-view.js";
+import { listsView } from "./lists-view.js";
+import { namesView } from "./names-view.js";
+import { overridesView } from "./overrides-view.js";
+import { rulebook } from "./rulebook.js";
+import { rulesView } from "./rules-view.js";
+import { announce } from "./toast.js";
+import { visibleView } from "./visible-view.js";
+
+const FIRST_VIEW = "rules";
+
+translatePage();
+watchAccess(find("main", HTMLElement));
+find("#privacy", HTMLAnchorElement).href = `../../privacy.html#${say("language")}`;
+
+/** @type {Settings | null} */
+let settings = null;
+let openView = FIRST_VIEW;
+
+const link = new StatusLink((status) => {
+  showTrouble(status);
+  showPort(status);
+  find("#views", HTMLElement).hidden = !status.settings;
+  const changed = JSON.stringify(status.settings) !== JSON.stringify(settings);
+  settings = status.settings;
+  if (!settings) return;
+  void rulebook.loadAt(settings.revision);
+  void chosenPage.refresh();
+  if (changed) draw();
+});
+const showTrouble = troublePanel(find("#state", HTMLElement), find("#trouble", HTMLElement), link);
+const showPort = portForm(find("#port-form", HTMLFormElement), link);
+
+/** @type {Map<string, (settings: Settings) => unknown>} */
+const views = new Map(
+  Object.entries({
+    hidden: hiddenView(),
+    visible: visibleView(),
+    rules: rulesView(),
+    names: namesView(link),
+    lists: listsView(),
+    corrections: correctionsView(),
+    overrides: overridesView(link),
+    general: generalView(link),
+  }),
+);
+
+function draw() {
+  if (settings) views.get(openView)?.(settings);
+}
+
+function navigate() {
+  openView = views.has(location.hash.slice(1)) ? location.hash.slice(1) : FIRST_VIEW;
+  for (const name of views.keys()) {
+    const section = find(`[data-view=${name}]`, HTMLElement);
+    const anchor = find(`nav [href="#${name}"]`, HTMLElement);
+    section.hidden = name !== openView;
+    anchor.ariaCurrent = name === openView ? "page" : null;
+    if (name !== openView) continue;
+    setText(find("#view-title", HTMLElement), anchor.textContent ?? "");
+    find("#page-choice", HTMLElement).hidden = !section.hasAttribute("data-about-page");
+  }
+  draw();
+}
+
+// A row's button takes its row away, so the second half of a double click would act on the next one.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail !== 2 || !(event.target instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
+window.onhashchange = () => {
+  announce("");
+  navigate();
+  find("#view-title", HTMLElement).focus();
+};
+rulebook.addEventListener("change", draw);
+chosenPage.addEventListener("change", draw);
+navigate();
+void link.poll();
