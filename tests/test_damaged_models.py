@@ -12,7 +12,6 @@ from localguard.core.resources import MODELS
 from localguard.core.rule import Rule
 from localguard.core.settings import Settings
 from localguard.pipeline import Pipeline
-from localguard.rules import lookalikes
 from localguard.rules.ruleset import RuleSet
 from localguard.server.app import create_app
 from localguard.storage.store import Store
@@ -65,14 +64,12 @@ def test_a_damaged_file_costs_only_its_own_model(models, file, caplog):
     assert str(models / name) in message
 
 
-def test_lines_like_this_lose_only_homophones_with_the_small_models_vocabulary(models, monkeypatch):
+def test_lines_like_this_need_no_model(models):
     cut_short(models / "spam/vocabulary.json")
-    monkeypatch.setattr(lookalikes, "MODELS", models)
-    monkeypatch.setattr(lookalikes, "_sound_table", cache(lookalikes._sound_table.__wrapped__))
-    items = [Item("猫猫统治银河系！！"), Item("毛毛同志银河西"), Item("猫猫好可爱")]
+    items = [Item("猫猫统治银河系！！"), Item("猫猫统治银河西"), Item("猫猫好可爱")]
     rules = RuleSet([Rule("like", "猫猫统治银河系", id=1)])
     verdicts = Pipeline(models).judge(items, Settings(), rules=rules)
-    assert [verdict.hide for verdict in verdicts] == [True, False, False]
+    assert [verdict.hide for verdict in verdicts] == [True, True, False]
 
 
 def test_the_daemon_goes_on_without_any_model(tmp_path, home):

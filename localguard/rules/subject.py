@@ -6,10 +6,9 @@ from typing import NamedTuple
 from localguard.core.item import Item
 from localguard.core.rule import Rule, RuleType
 from localguard.formats.records import visible_text
-from localguard.rules.lookalikes import Lookalikes
+from localguard.rules.examples import AllowExamples, BlockExamples
 from localguard.rules.matching import Matcher
 from localguard.rules.regexes import Regexes
-from localguard.rules.rewordings import Rewordings
 from localguard.rules.words import Words
 from localguard.text.normalisation import MAX_JUDGED_CHARACTERS, merged_count, own_words
 
@@ -43,5 +42,5 @@ def matcher_for(rules: Sequence[Rule]) -> Matcher:
     """Takes rules of one type and one action."""
     patterns = [rule.pattern for rule in rules]
     if rules[0].type == "like":
-        return Lookalikes(patterns) if rules[0].action == "block" else Rewordings(patterns)
+        return BlockExamples(patterns) if rules[0].action == "block" else AllowExamples(patterns)
     return Words(patterns) if rules[0].type == "word" else Regexes(patterns)

@@ -1,0 +1,203 @@
+"""Whether two lines are one line in two spellings. Everything here takes normalised text.
+
+`wording_key` is cheap, and equal for all spellings of a line. Lines that differ in meaning can share a key
+too (买 and 卖), so `is_respelling` has the last word.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from localguard.text.sounds import is_common, is_word, rank, sounds_of
+
+_EMOTE = re.compile(r"\[(?![不没]是?\])[^\[\]]{1,30}\]")
+_CLOSING_LAUGH = re.compile(r"(?<=[^a-z0-9.])(?:23{2,}|h{3,}|w{3,})\W*\Z")
+_NOT_WORDS = re.compile(r"[\W_]+")
+_RUN = re.compile(r"(.)\1+", re.DOTALL)
+_REPEATED_PHRASE = re.compile(r"(.{2,12}?)\1+")
+_PARTICLES = "啊呀哇啦哦喔噢呐吧哈了"
+_LAUGHTER = "哈嘿呵嘻呜啊嗯哦哇hw"
+
+_NUMBER = re.compile(
+    r"(?:(?<!\w)[-+])?\d+(?:\.\d+)?|[二两三四五六七八九十][一二两三四五六七八九十百千]{0,8}(?=[年月天岁遍次刷集块元])"
+)
+_STRETCHED_NUMBER = re.compile(r"\A(233)3+\Z|\A((\d)\3\3)\3+\Z")
+# A result, a rating, or somebody's number.
+_TELLING_NUMBER = re.compile(
+    r"\d{1,3}(?:比|:|-|/|vs|v|打)\d{1,3}(?!\d)|\d[\d.]{0,5}(?:分(?![钟\d])|颗?星|[队班楼])|(?<![月\d])\d{1,3}号"
+)
+_NUMBERS_AS_WORDS = frozenset({"0", "38", "233", "250", "520", "666"})
+
+# Punctuation that says something: 不，是他 is not 不是他, and a>b is not a<b.
+_TELLING_PUNCTUATION = re.compile(r"(?<!\w)(不是?|没有?|别)[^\w\[]+(?=\w)|(?<=[^\W_])([<>≠≥≤])+(?=[^\W_])")
+_CLOSING_QUESTION = re.compile(r"\?(?:\W|\[[^\[\]]{1,30}\])*+\Z")
+_INTERROGATIVE = re.compile(r"[吗嘛么呢吧谁哪啥咋几何]|难道|多少|也[叫配算能]|就这|(.)[不没]\1")
+# Emotes, emoji, scare quotes and the site's censoring.
+_MARK = re.compile(rf"{_EMOTE.pattern}|[\u2600-\u27bf\U0001f000-\U0001faff]|[\"“「]|\*\*")
+
+# In a line up to this long, one character or emote can carry the whole meaning.
+_SHORT = 8
+_VERY_SHORT = 5
+_CONFUSED = ("的得地", "在再", "做作", "他它", "她它", "吗嘛", "像象", "那哪")
+# Homophones that turn any sentence around, or give it to somebody else.
+_OPPOSED = ("他她", "买卖", "受授", "帅衰", "纯蠢", "美没", "美霉", "佳假", "香翔", "甜舔", "乖怪", "主猪")
+_PRAISE = "好美帅纯佳香甜乖酷萌棒赞妙优强牛爱神燃稳秀靓爽"
+_NEGATIONS = "不没别无未非"
+
+
+class _Wording(NamedTuple):
+    # Only the words, each number as 0.
+    letters: str
+    # The same without stretching, repetition and closing particles.
+    stem: str
+    numbers: tuple[str, ...]
+
+
+def wording_key(text: str, *, any_numbers: bool = False) -> str:
+    """Ignores punctuation, emotes, stretching, repetition, closing particles and homophones."""
+    words = _without_decoration(text)
+    letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words) if any_numbers else words)
+    return _without_runs(sounds_of(_stem(letters or text)))
+
+
+def is_respelling(line: str, original: str, *, any_numbers: bool = False) -> bool:
+    """Whether `line` says what `original` says.
+
+    Not symmetric: a misspelling or a pun (猿神) is a respelling of the plain line (原神), but the plain line may
+    lack the pun's point. With `any_numbers`, numbers may differ unless the meaning rests on them.
+    """
+    if line == original:
+        return True
+    new, old = _wording(line), _wording(original)
+    return (
+        _without_runs(sounds_of(new.stem)) == _without_runs(sounds_of(old.stem))
+        and (new.numbers == old.numbers or (any_numbers and _numbers_are_incidental(line, original)))
+        and telling_punctuation(line) == telling_punctuation(original)
+        and _keeps_tone(line, original, len(old.stem))
+        and (len(old.stem) > _VERY_SHORT or (_keeps_doubles(new, old) and _keeps_doubles(old, new)))
+        and _only_misspells(new.stem, old.stem)
+    )
+
+
+def telling_punctuation(text: str) -> set[tuple[str, str]]:
+    return set(_TELLING_PUNCTUATION.findall(text))
+
+
+def asks_by_mark_alone(text: str) -> bool:
+    """好看？ doubts what 好看 says, while 好看吗 asks with or without its mark."""
+    return bool(_CLOSING_QUESTION.search(text[-200:])) and not _INTERROGATIVE.search(text)
+
+
+def _without_decoration(text: str) -> str:
+    words = _EMOTE.sub(" ", text) if "[" in text else text
+    if "233" in words or "hhh" in words or "www" in words:
+        rest = _CLOSING_LAUGH.sub("", words)
+        return rest if _NOT_WORDS.sub("", rest) else words
+    return words
+
+
+def _without_runs(text: str) -> str:
+    return _RUN.sub(_first_group, text)
+
+
+def _first_group(match: re.Match[str]) -> str:
+    # Quicker than a template.
+    return match[1]
+
+
+def _stem(letters: str) -> str:
+    stem = letters
+    # Most lines hold no character twice.
+    if len(set(stem)) < len(stem):
+        stem = _without_runs(stem)
+        stem = _REPEATED_PHRASE.sub(_first_group, stem[: (stem * 2).find(stem, 1)])
+    bare = stem.rstrip(_PARTICLES)
+    return bare if len(bare) > 1 else stem
+
+
+def _wording(text: str) -> _Wording:
+    words = _without_decoration(text)
+    letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words)) or text
+    numbers = (_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words))
+    return _Wording(letters, _stem(letters), tuple(dict.fromkeys(numbers)))
+
+
+def _numbers_are_incidental(line: str, original: str) -> bool:
+    new, old = _wording(line), _wording(original)
+    changed = set(new.numbers) ^ set(old.numbers)
+    return (
+        # The same numbers in another order have changed sides.
+        bool(changed)
+        and len(old.stem.replace("0", "")) > 2
+        and (len(old.stem) > _SHORT or changed.isdisjoint(_NUMBERS_AS_WORDS))
+        and set(_TELLING_NUMBER.findall(line)) == set(_TELLING_NUMBER.findall(original))
+    )
+
+
+def _keeps_tone(line: str, original: str, length: int) -> bool:
+    """A doubting question, or a short line with a mocking emote, can mean the opposite of its words."""
+    doubts = asks_by_mark_alone(original)
+    if doubts and length <= 2 * _SHORT and "?" not in line:
+        return False
+    if not doubts and length < _VERY_SHORT and asks_by_mark_alone(line):
+        return False
+    marks = _MARK.findall(original) if length <= _SHORT else ()
+    return not marks or any(mark in line for mark in marks)
+
+
+def _keeps_doubles(wording: _Wording, other: _Wording) -> bool:
+    """A doubled character can be another word: 滚滚 is a panda, and 你妈妈的 is not 你妈的."""
+    for run in _RUN.finditer(wording.letters):
+        pair = run[0]
+        is_spelling = len(pair) == 2 and (is_word(pair) or (pair.isascii() and pair.isalpha()))
+        if is_spelling and pair[0] not in _LAUGHTER:
+            is_stretched = wording.letters == pair and pair + pair[0] in other.letters
+            if is_stretched or sounds_of(pair) not in sounds_of(other.letters):
+                return False
+    return True
+
+
+def _only_misspells(new: str, old: str) -> bool:
+    """Takes stems that sound alike."""
+    changes = list(_changes(new, old))
+    if len(old) <= _VERY_SHORT and 2 * len(changes) > len(old):
+        # So few syllables sound like too much else.
+        return False
+    return all(_is_misspelling(new, at, old, old_at) for at, old_at in changes)
+
+
+def _changes(new: str, old: str) -> Iterator[tuple[int, int]]:
+    """The positions, in each, of the characters that differ."""
+    for news, olds in zip(_syllables(new), _syllables(old), strict=True):
+        for step in range(max(len(news), len(olds))):
+            at, old_at = news[min(step, len(news) - 1)], olds[min(step, len(olds) - 1)]
+            if new[at] != old[old_at]:
+                yield at, old_at
+
+
+def _syllables(stem: str) -> list[list[int]]:
+    """The positions of each run of one sound."""
+    return [list(run) for _, run in groupby(range(len(stem)), sounds_of(stem).__getitem__)]
+
+
+def _is_misspelling(new: str, at: int, old: str, old_at: int) -> bool:
+    """Whether the new character is a slip or a disguise, and no word in its own right."""
+    written, meant = new[at], old[old_at]
+    if any(written in group and meant in group for group in _CONFUSED):
+        return True
+    makes, made = _words_at(new, at), _words_at(old, old_at)
+    if makes & made or written + meant in _OPPOSED or meant + written in _OPPOSED:
+        return False
+    if made and not makes:
+        return True
+    if written in _PRAISE or written in _NEGATIONS:
+        return False
+    if len(old) > _SHORT:
+        return True
+    return not makes and (not is_common(written) or rank(written) > rank(meant) + 1)
+
+
+def _words_at(stem: str, at: int) -> set[int]:
+    """On which sides the character makes a word with its neighbour."""
+    return {side for side in (-1, 0) if at + side >= 0 and is_word(stem[at + side : at + side + 2])}
