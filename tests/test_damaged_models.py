@@ -1,6 +1,5 @@
 import os
 import shutil
-from functools import cache
 
 import pytest
 from click.testing import CliRunner
@@ -66,7 +65,7 @@ def test_a_damaged_file_costs_only_its_own_model(models, file, caplog):
 
 def test_lines_like_this_need_no_model(models):
     cut_short(models / "spam/vocabulary.json")
-    items = [Item("猫猫统治银河系！！"), Item("猫猫统治银河西"), Item("猫猫好可爱")]
+    items = [Item("猫猫统治银河系！！"), Item("猫猫桶治银河系"), Item("猫猫好可爱")]
     rules = RuleSet([Rule("like", "猫猫统治银河系", id=1)])
     verdicts = Pipeline(models).judge(items, Settings(), rules=rules)
     assert [verdict.hide for verdict in verdicts] == [True, True, False]

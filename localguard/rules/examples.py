@@ -13,7 +13,7 @@ _PARTICLES = "啊呀哇啦哦喔噢呐嘛呢吧哈"
 _SHORTEST_STEM = 3
 _RUN = re.compile(r"(.)\1{3,}")
 # Asterisks are the site's censoring, and quotes can mock.
-_TELLING_MARKS = '*"“”「」'
+_TELLING_MARKS = '*"“”「」《》'
 
 
 class BlockExamples:

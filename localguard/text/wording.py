@@ -6,6 +6,7 @@ too (买 and 卖), so `is_respelling` has the last word.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,12 +21,13 @@ _PARTICLES = "啊呀哇啦哦喔噢呐吧哈了"
 _LAUGHTER = "哈嘿呵嘻呜啊嗯哦哇hw"
 
 _NUMBER = re.compile(
-    r"(?:(?<!\w)[-+])?\d+(?:\.\d+)?|[二两三四五六七八九十][一二两三四五六七八九十百千]{0,8}(?=[年月天岁遍次刷集块元])"
+    r"(?:(?<![a-z\d])[-+])?\d+(?:\.\d+)?|[二两三四五六七八九十][一二两三四五六七八九十百千]{0,8}(?=[年月天岁遍次刷集块元])"
 )
 _STRETCHED_NUMBER = re.compile(r"\A(233)3+\Z|\A((\d)\3\3)\3+\Z")
-# A result, a rating, or somebody's number.
+# A result, a rating, somebody's number, or a sign.
 _TELLING_NUMBER = re.compile(
-    r"\d{1,3}(?:比|:|-|/|vs|v|打)\d{1,3}(?!\d)|\d[\d.]{0,5}(?:分(?![钟\d])|颗?星|[队班楼])|(?<![月\d])\d{1,3}号"
+    r"(?<![月\d])(?:100|\d\d?(?:\.\d)?)(?:(?:[比:/v打-]|vs)\d{1,3}(?!\d)|分(?![钟\d])|颗?星|[号队班楼])"
+    r"|(?<![a-z\d])[-+](?=\d)"
 )
 _NUMBERS_AS_WORDS = frozenset({"0", "38", "233", "250", "520", "666"})
 
@@ -36,20 +38,36 @@ _INTERROGATIVE = re.compile(r"[吗嘛么呢吧谁哪啥咋几何]|难道|多少|
 # Emotes, emoji, scare quotes and the site's censoring.
 _MARK = re.compile(rf"{_EMOTE.pattern}|[\u2600-\u27bf\U0001f000-\U0001faff]|[\"“「]|\*\*")
 
-# In a line up to this long, one character or emote can carry the whole meaning.
-_SHORT = 8
-_VERY_SHORT = 5
+# The shorter a line, the more of its meaning one character or emote carries.
+_VERY_SHORT, _SHORT, _ONE_CLAUSE = 5, 8, 14
 _CONFUSED = ("的得地", "在再", "做作", "他它", "她它", "吗嘛", "像象", "那哪")
 # Homophones that turn any sentence around, or give it to somebody else.
-_OPPOSED = ("他她", "买卖", "受授", "帅衰", "纯蠢", "美没", "美霉", "佳假", "香翔", "甜舔", "乖怪", "主猪")
+_OPPOSED = (
+    "治致",
+    "他她",
+    "买卖",
+    "受授",
+    "帅衰",
+    "纯蠢",
+    "美没",
+    "美霉",
+    "佳假",
+    "香翔",
+    "甜舔",
+    "乖怪",
+    "主猪",
+)
 _PRAISE = "好美帅纯佳香甜乖酷萌棒赞妙优强牛爱神燃稳秀靓爽"
+_PRAISING = re.compile(f"[{_PRAISE}]|厉害|聪明|天才|人才|不错|喜欢|支持|感谢|谢谢|用心|精彩")
 _NEGATIONS = "不没别无未非"
 
 
 class _Wording(NamedTuple):
     # Only the words, each number as 0.
     letters: str
-    # The same without stretching, repetition and closing particles.
+    # The same without stretching and repetition.
+    unrepeated: str
+    # And without closing particles.
     stem: str
     numbers: tuple[str, ...]
 
@@ -58,25 +76,24 @@ def wording_key(text: str, *, any_numbers: bool = False) -> str:
     """Ignores punctuation, emotes, stretching, repetition, closing particles and homophones."""
     words = _without_decoration(text)
     letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words) if any_numbers else words)
-    return _without_runs(sounds_of(_stem(letters or text)))
+    return _without_particles(_syllables_of(_unrepeated(letters or text)), _particle_sounds())
 
 
 def is_respelling(line: str, original: str, *, any_numbers: bool = False) -> bool:
     """Whether `line` says what `original` says.
 
-    Not symmetric: a misspelling or a pun (猿神) is a respelling of the plain line (原神), but the plain line may
-    lack the pun's point. With `any_numbers`, numbers may differ unless the meaning rests on them.
+    Not symmetric: a misspelling or a pun is a respelling of the plain line, but the plain line may lack
+    the pun's point. With `any_numbers`, numbers may differ unless the meaning rests on them.
     """
     if line == original:
         return True
     new, old = _wording(line), _wording(original)
     return (
-        _without_runs(sounds_of(new.stem)) == _without_runs(sounds_of(old.stem))
-        and (new.numbers == old.numbers or (any_numbers and _numbers_are_incidental(line, original)))
+        (new.numbers == old.numbers or (any_numbers and _numbers_are_incidental(line, original)))
         and telling_punctuation(line) == telling_punctuation(original)
-        and _keeps_tone(line, original, len(old.stem))
+        and _keeps_tone(line, original, old.stem)
         and (len(old.stem) > _VERY_SHORT or (_keeps_doubles(new, old) and _keeps_doubles(old, new)))
-        and _only_misspells(new.stem, old.stem)
+        and (_only_misspells(new.stem, old.stem) or _only_misspells(new.unrepeated, old.unrepeated))
     )
 
 
@@ -106,21 +123,34 @@ def _first_group(match: re.Match[str]) -> str:
     return match[1]
 
 
-def _stem(letters: str) -> str:
-    stem = letters
+def _syllables_of(words: str) -> str:
+    sounds = sounds_of(words)
+    return _without_runs(sounds) if len(set(sounds)) < len(sounds) else sounds
+
+
+def _unrepeated(letters: str) -> str:
     # Most lines hold no character twice.
-    if len(set(stem)) < len(stem):
-        stem = _without_runs(stem)
-        stem = _REPEATED_PHRASE.sub(_first_group, stem[: (stem * 2).find(stem, 1)])
-    bare = stem.rstrip(_PARTICLES)
-    return bare if len(bare) > 1 else stem
+    if len(set(letters)) == len(letters):
+        return letters
+    words = _without_runs(letters)
+    return _REPEATED_PHRASE.sub(_first_group, words[: (words * 2).find(words, 1)])
+
+
+def _without_particles(words: str, particles: str) -> str:
+    return words[:2] + words[2:].rstrip(particles)
+
+
+@cache
+def _particle_sounds() -> str:
+    return sounds_of(_PARTICLES)
 
 
 def _wording(text: str) -> _Wording:
     words = _without_decoration(text)
     letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words)) or text
     numbers = (_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words))
-    return _Wording(letters, _stem(letters), tuple(dict.fromkeys(numbers)))
+    words = _unrepeated(letters)
+    return _Wording(letters, words, _without_particles(words, _PARTICLES), tuple(dict.fromkeys(numbers)))
 
 
 def _numbers_are_incidental(line: str, original: str) -> bool:
@@ -129,20 +159,21 @@ def _numbers_are_incidental(line: str, original: str) -> bool:
     return (
         # The same numbers in another order have changed sides.
         bool(changed)
-        and len(old.stem.replace("0", "")) > 2
+        and len(old.stem.replace("0", "")) > 1
         and (len(old.stem) > _SHORT or changed.isdisjoint(_NUMBERS_AS_WORDS))
         and set(_TELLING_NUMBER.findall(line)) == set(_TELLING_NUMBER.findall(original))
     )
 
 
-def _keeps_tone(line: str, original: str, length: int) -> bool:
-    """A doubting question, or a short line with a mocking emote, can mean the opposite of its words."""
+def _keeps_tone(line: str, original: str, stem: str) -> bool:
+    """A doubting question, or a mocking emote after a name or praise, means the opposite of its words."""
     doubts = asks_by_mark_alone(original)
-    if doubts and length <= 2 * _SHORT and "?" not in line:
+    if doubts and len(stem) <= _ONE_CLAUSE and "?" not in line:
         return False
-    if not doubts and length < _VERY_SHORT and asks_by_mark_alone(line):
+    if not doubts and len(stem) < _VERY_SHORT and asks_by_mark_alone(line):
         return False
-    marks = _MARK.findall(original) if length <= _SHORT else ()
+    may_mock = len(stem) <= _VERY_SHORT or (len(stem) <= _ONE_CLAUSE and _PRAISING.search(stem))
+    marks = _MARK.findall(original) if may_mock else ()
     return not marks or any(mark in line for mark in marks)
 
 
@@ -159,7 +190,8 @@ def _keeps_doubles(wording: _Wording, other: _Wording) -> bool:
 
 
 def _only_misspells(new: str, old: str) -> bool:
-    """Takes stems that sound alike."""
+    if _syllables_of(new) != _syllables_of(old):
+        return False
     changes = list(_changes(new, old))
     if len(old) <= _VERY_SHORT and 2 * len(changes) > len(old):
         # So few syllables sound like too much else.
@@ -169,14 +201,14 @@ def _only_misspells(new: str, old: str) -> bool:
 
 def _changes(new: str, old: str) -> Iterator[tuple[int, int]]:
     """The positions, in each, of the characters that differ."""
-    for news, olds in zip(_syllables(new), _syllables(old), strict=True):
+    for news, olds in zip(_runs_of_sound(new), _runs_of_sound(old), strict=True):
         for step in range(max(len(news), len(olds))):
             at, old_at = news[min(step, len(news) - 1)], olds[min(step, len(olds) - 1)]
             if new[at] != old[old_at]:
                 yield at, old_at
 
 
-def _syllables(stem: str) -> list[list[int]]:
+def _runs_of_sound(stem: str) -> list[list[int]]:
     """The positions of each run of one sound."""
     return [list(run) for _, run in groupby(range(len(stem)), sounds_of(stem).__getitem__)]
 
@@ -195,7 +227,7 @@ def _is_misspelling(new: str, at: int, old: str, old_at: int) -> bool:
         return False
     if len(old) > _SHORT:
         return True
-    return not makes and (not is_common(written) or rank(written) > rank(meant) + 1)
+    return not makes and (len(old) > _VERY_SHORT or not is_common(written) or rank(written) > rank(meant) + 1)
 
 
 def _words_at(stem: str, at: int) -> set[int]:
