@@ -584,7 +584,9 @@ paths:
   /v1/pair:
     post:
       summary: Give an extension its token
-      description: Only for a request with an extension's `Origin`. Send `{}`, then the `request` of a 202.
+      description: >
+        Only for a request with an extension's `Origin`. Send `profile`, then the `request` of a 202.
+        A token that was given to the daemon's own user works for no other user.
       security: []
       requestBody:
         required: true
@@ -594,10 +596,14 @@ paths:
               type: object
               properties:
                 request: { type: [string, "null"] }
-            example: { request: null }
+                profile:
+                  description: A random id that the browser profile keeps. Its earlier token is replaced.
+                  type: [string, "null"]
+                  pattern: "^[A-Za-z0-9-]{1,64}$"
+            example: { request: null, profile: 3f2b8c1e }
       responses:
         "200":
-          description: The extension is pinned, or the viewer allowed it.
+          description: The extension is pinned and runs as the daemon's own user, or the viewer allowed it.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Token" }
@@ -629,7 +635,7 @@ paths:
 
   /v1/clients/{client}:
     delete:
-      summary: Revoke a client's token
+      summary: Revoke a client, with its links, its status pages and the clients allowed through it
       parameters:
         - { name: client, in: path, required: true, schema: { type: integer, minimum: 0 }, example: 1 }
       responses:
@@ -802,7 +808,7 @@ components:
         | 400 | `not_a_backup`, `newer_backup`, `damaged_backup`, `not_utf8`, `bad_json` | an unusable backup |
         | 401 | `bad_token` | no valid token |
         | 403 | `bad_host`, `web_page` | a foreign `Host`, or a request from a web page |
-        | 403 | `not_an_extension`, `pairing_denied`, `link_spent` | no token is given out |
+        | 403 | `not_an_extension`, `pairing_denied`, `link_spent`, `other_user` | no token is given out |
         | 404 | `no_such_rule`, `no_such_name`, `no_such_client`, `pairing_expired` | it is gone, or never was |
         | 404, 405 | `not_found`, `method_not_allowed` | no such route |
         | 413 | `too_large`, `too_many_names`, `too_many_aliases`, `name_too_long` | past a limit |
@@ -1128,21 +1134,26 @@ components:
           type: array
           items:
             type: object
-            required: [id, name, created]
+            required: [id, name, created, browser, last_used, allowed_by]
             additionalProperties: false
             properties:
               id: { type: integer }
               name: { type: string, description: "An extension's origin, or the name given to a script's token." }
               created: { type: number, description: Unix time. }
+              browser: { type: [string, "null"], description: "By its `User-Agent`, such as Edge." }
+              last_used: { type: [number, "null"], description: "Unix time. After a restart, up to an hour early." }
+              allowed_by: { type: [integer, "null"], description: The client through which it was allowed. }
         waiting:
           type: array
           items:
             type: object
-            required: [name, code]
+            required: [name, code, browser, own_user]
             additionalProperties: false
             properties:
               name: { type: string }
               code: { type: string }
+              browser: { type: [string, "null"] }
+              own_user: { type: boolean, description: The system confirms that it runs as the daemon's user. }
 
     Autostart:
       type: object

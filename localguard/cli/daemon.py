@@ -3,6 +3,7 @@
 import platform
 import sys
 import threading
+import time
 import webbrowser
 from importlib.metadata import version
 
@@ -12,16 +13,18 @@ import onnxruntime
 from localguard import __version__
 from localguard.cli.desktop import last_port_option
 from localguard.cli.models import model_options
+from localguard.cli.terminal import printable
 from localguard.core.addresses import ADDRESS, DEFAULT_PORT
 from localguard.core.errors import LocalGuardError
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
 from localguard.server.listening import running_version, serve_forever, take_port
+from localguard.server.page import link_for_the_user
 from localguard.storage.store import Store
-from localguard.storage.tokens import Tokens
+from localguard.storage.tokens import Client, Tokens
 from localguard.system.folders import data_folder
 from localguard.system.state import forget_quit, state_folder
-from localguard.system.unpacked import unpacked_extension
+from localguard.system.unpacked import last_unpacked_extension, unpacked_extension
 
 _no_browser_option = click.option(
     "--no-browser", is_flag=True, help="Print the status page's link without opening it."
@@ -51,13 +54,19 @@ def serve(port: int, no_browser: bool, pipeline: Pipeline) -> None:
 @click.command("open")
 @last_port_option
 @_no_browser_option
-def open_page(port: int, no_browser: bool) -> None:
+@click.option(
+    "--any-user",
+    is_flag=True,
+    help="Print a link that also works in a browser under another account, or outside WSL.",
+)
+def open_page(port: int, no_browser: bool, any_user: bool) -> None:
     """Open the running daemon's full status page."""
     if not running_version(port):
         raise LocalGuardError(f"LocalGuard is not running on port {port}. Start it with `localguard serve`.")
-    link = Tokens(Store(data_folder())).page_link(port)
+    tokens = Tokens(Store(data_folder()))
+    link = tokens.page_link(port) if any_user else link_for_the_user(tokens, port)
     click.echo(link)
-    if not no_browser:
+    if not no_browser and not any_user:
         webbrowser.open(link)
 
 
@@ -84,17 +93,18 @@ def doctor(port: int, pipeline: Pipeline) -> None:
     )
     click.echo(f"Version    LocalGuard {__version__}, Python {platform.python_version()}, {libraries}")
     click.echo(f"System     {platform.platform()}")
-    click.echo(f"Extension  {unpacked_extension()}")
+    click.echo(f"Extension  {last_unpacked_extension()}")
     click.echo(f"Data       {data_folder()}")
     click.echo(f"Logs       {state_folder()}")
     click.echo(f"Port       {port}: {_port_state(port)}")
+    store = Store(data_folder(), read_only=True)
     try:
-        clients = [f"{client.id}: {client.name}" for client in Tokens(Store(data_folder())).clients()]
+        clients = list(map(_client_line, Tokens(store).clients()))
     except LocalGuardError as error:
         clients = [str(error)]
     for line in clients or ["nothing is paired yet; the extension pairs itself once it is loaded"]:
         click.echo(f"Pairing    {line}")
-    for path in Store(data_folder()).set_aside():
+    for path in store.set_aside():
         click.echo(f"Damaged    {path} was set aside")
 
     models = pipeline.models
@@ -104,6 +114,14 @@ def doctor(port: int, pipeline: Pipeline) -> None:
     click.echo(f"Device     {models.device.state.provider}. {models.device.state.message}")
     if any(slot.problem for slot in models.slots):
         raise LocalGuardError("A model is damaged or missing. The others go on.")
+
+
+def _client_line(client: Client) -> str:
+    name = printable(f"{client.name} ({client.browser})" if client.browser else client.name)
+    if client.last_used is None:
+        return f"{client.id}: {name}"
+    last_used = time.strftime("%Y-%m-%d %H:%M", time.localtime(client.last_used))
+    return f"{client.id}: {name}, last used {last_used}"
 
 
 def _port_state(port: int) -> str:
@@ -116,7 +134,7 @@ def _port_state(port: int) -> str:
 
 
 def _show_page(tokens: Tokens, port: int, *, in_browser: bool) -> None:
-    link = tokens.page_link(port)
+    link = link_for_the_user(tokens, port)
     click.echo(f"Status page (this link works once): {link}")
     if in_browser:
         # Starting a browser can block until it exits.

@@ -19,7 +19,7 @@ from localguard.system.state import last_port, log_file, quit_on_purpose
 
 _LONGEST_MESSAGE = 4096
 # A virus scanner reads every file at the first launch.
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 class _Start(BaseModel):
@@ -58,7 +58,7 @@ def _read(browser: BinaryIO) -> _Start:
 
 def _start(port: int) -> None:
     daemon = _detached([str(program("localguard-desktop")), "--background", "--port", str(port)])
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     while not running_version(port):
         # It ends with 0 when another launch was first, which may still be on its way.
         if daemon.poll() == 0 and last_port() != port and running_version(last_port()):

@@ -22,6 +22,8 @@ from localguard.inference.device import Choice, Device
 from localguard.pipeline import Pipeline
 from localguard.server.app import create_app
 from localguard.server.listening import running_version, serve_forever, stop_signal, take_port
+from localguard.server.page import link_for_the_user
+from localguard.storage.files import PRIVATE
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from localguard.system import state
@@ -41,6 +43,7 @@ def launch(models: Path, device: Choice, port: int, *, by_hand: bool) -> None:
         if by_hand:
             # There is no window to print to, so the system's text viewer stands in.
             note = state.state_file("problem.txt")
+            note.touch(PRIVATE)
             note.write_text(f"{system_phrases()['failed']}\n\n{error}\n", "utf-8-sig", "replace")
             click.launch(str(note))
         raise
@@ -51,7 +54,7 @@ def _run_unless_running(models: Path, device: Choice, port: int, by_hand: bool) 
     if by_hand and running_version(state.last_port()) not in (None, __version__):
         ask_to_quit(state.last_port())
     if _running_port(port) is None:
-        with suppress(Timeout), FileLock(state.state_file("lock"), timeout=_HANDOVER_SECONDS):
+        with suppress(Timeout), FileLock(state.state_file("lock"), timeout=_HANDOVER_SECONDS, mode=PRIVATE):
             _run(models, device, port, by_hand)
             return
     if by_hand:
@@ -98,7 +101,7 @@ def _run(models: Path, device: Choice, port: int, by_hand: bool) -> None:
 
 
 def _open_page(port: int) -> None:
-    webbrowser.open(Tokens(Store(data_folder())).page_link(port))
+    webbrowser.open(link_for_the_user(Tokens(Store(data_folder())), port))
 
 
 def _log_to_file() -> None:
@@ -107,6 +110,7 @@ def _log_to_file() -> None:
     click.echo(f"LocalGuard logs to {path}.")
     with suppress(OSError):
         path.replace(path.with_suffix(".previous.log"))
+    path.touch(PRIVATE)
     log = path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
     sys.stdout = sys.stderr = log
     # Native libraries write past Python.

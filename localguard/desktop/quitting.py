@@ -1,8 +1,10 @@
 """Ends a daemon that runs in another process."""
 
 import http.client
+import sys
 import time
 from contextlib import closing, suppress
+from http import HTTPStatus
 
 from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError, StoreError
@@ -11,32 +13,36 @@ from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from localguard.system.folders import data_folder
 
-_PATIENCE_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 
 
 def ask_to_quit(port: int) -> None:
     """Returns once it no longer answers."""
     try:
         # A page's token expires by itself, and is not listed as a client.
-        _post_quit(port, Tokens(Store(data_folder())).issue("page"))
+        token = Tokens(Store(data_folder())).issue("page", own_user_only=sys.platform != "win32")
+        status = _post_quit(port, token)
     except StoreError:
         # A full disk has no room for a token. No saved data is lost by ending the process.
         if not _terminate(port):
             raise
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    else:
+        # An older version cannot read the database once this one has written the token to it.
+        if status != HTTPStatus.OK and not (status == HTTPStatus.SERVICE_UNAVAILABLE and _terminate(port)):
+            raise LocalGuardError(
+                f"The LocalGuard on port {port} is another user's, or has another LOCALGUARD_HOME."
+            )
+    deadline = time.monotonic() + _TIMEOUT_SECONDS
     while running_version(port):
         if time.monotonic() > deadline:
             raise LocalGuardError(f"The LocalGuard on port {port} is still running.")
         time.sleep(0.05)
 
 
-def _post_quit(port: int, token: str) -> None:
-    with closing(http.client.HTTPConnection(ADDRESS, port, timeout=_PATIENCE_SECONDS)) as connection:
+def _post_quit(port: int, token: str) -> int:
+    with closing(http.client.HTTPConnection(ADDRESS, port, timeout=_TIMEOUT_SECONDS)) as connection:
         connection.request("POST", "/v1/quit", headers={"Authorization": f"Bearer {token}"})
-        if connection.getresponse().status != 200:
-            raise LocalGuardError(
-                f"The LocalGuard on port {port} is another user's, or has another LOCALGUARD_HOME."
-            )
+        return connection.getresponse().status
 
 
 def _terminate(port: int) -> bool:

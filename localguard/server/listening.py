@@ -4,25 +4,22 @@ import errno
 import http.client
 import json
 import logging
-import select
 import socket
 import threading
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 
 import waitress
 from flask import Flask
-from waitress.channel import HTTPChannel
-from waitress.task import ErrorTask
 
 from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
-from localguard.core.limits import REQUEST_BYTES, REQUEST_TOO_LARGE
-from localguard.server.replies import error_body
+from localguard.core.limits import REQUEST_BYTES
+from localguard.server.connections import MOST_UNKNOWN, Channel
+from localguard.system.socket_owners import is_held_by_another_user
 
 
 def running_version(port: int) -> str | None:
-    """The version of the LocalGuard that answers on `port`, if one does."""
+    """The version of the LocalGuard that answers on `port`, if one does and it is not another user's."""
     try:
         # Windows retries a closed port for seconds, and an open one on loopback connects at once.
         with closing(http.client.HTTPConnection(ADDRESS, port, timeout=0.2)) as connection:
@@ -30,7 +27,9 @@ def running_version(port: int) -> str | None:
             connection.sock.settimeout(2)
             connection.request("GET", "/v1/health")
             health = json.loads(connection.getresponse().read(1000))
-        return str(health["version"]) if health["name"] == "localguard" else None
+        # Any program can answer so.
+        is_ours = health["name"] == "localguard" and not is_held_by_another_user(port)
+        return str(health["version"]) if is_ours else None
     except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError):
         return None
 
@@ -45,6 +44,8 @@ def take_port(port: int) -> socket.socket:
             raise LocalGuardError(
                 f"Port {port} is in use: LocalGuard is already running at http://{ADDRESS}:{port}/."
             ) from None
+        elif is_held_by_another_user(port):
+            cause = f"Port {port} is in use by another user of this computer."
         else:
             cause = f"Port {port} is in use by another program."
         advice = "Choose another with `localguard serve --port N`, and enter it in the extension's popup."
@@ -66,13 +67,14 @@ def serve_forever(app: Flask, listener: socket.socket) -> None:
         sockets=[listener],
         ident="LocalGuard",
         threads=6,
+        connection_limit=2 * MOST_UNKNOWN,
         max_request_body_size=REQUEST_BYTES + 1,
         # Past these sizes Waitress spills to temporary files, and what a viewer watches stays off the disk.
         inbuf_overflow=2 * REQUEST_BYTES,
         outbuf_overflow=2**31,
         recv_bytes=2**18,
     )
-    server.channel_class = _Channel
+    server.channel_class = Channel
 
     def stop_when_told() -> None:
         stop_signal(app).wait()
@@ -81,31 +83,3 @@ def serve_forever(app: Flask, listener: socket.socket) -> None:
 
     threading.Thread(target=stop_when_told, daemon=True).start()
     server.run()
-
-
-class _JsonErrorTask(ErrorTask):
-    """Answers the requests that Waitress refuses before Flask sees them."""
-
-    def execute(self) -> None:
-        error = self.request.error
-        body = (
-            error_body("too_large", REQUEST_TOO_LARGE)
-            if error.code == 413
-            else error_body("bad_request", error.body)
-        )
-        self.status = f"{error.code} {error.reason}"
-        self.response_headers.append(("Content-Type", "application/json"))
-        self.set_close_on_finish()
-        self.content_length = len(body)
-        self.write(body)
-        # Closing on a client that is still sending resets the connection, and the answer is lost.
-        sender, deadline = self.channel.socket, time.monotonic() + 2
-        with suppress(OSError, ValueError, TypeError):
-            while (
-                time.monotonic() < deadline and select.select([sender], [], [], 0.2)[0] and sender.recv(2**20)
-            ):
-                pass
-
-
-class _Channel(HTTPChannel):
-    error_task_class = _JsonErrorTask

@@ -7,35 +7,35 @@ from flask import Blueprint
 
 from localguard.core.settings import NameChange, ProtectedName
 from localguard.server.replies import Refusal, read_body
-from localguard.storage.names import NameBook, SavedName
+from localguard.storage.names import SavedName, SavedNames
 from localguard.storage.store import Store
 
 
 def name_routes(store: Store) -> Blueprint:
     routes = Blueprint("names", __name__, url_prefix="/names")
-    book = NameBook(store)
+    saved_names = SavedNames(store)
 
     def answer(saved: SavedName) -> dict[str, Any]:
         return {"saved": _entry(saved.id, saved.entry), "previous": _entries(saved.previous), **show()}
 
     @routes.get("")
     def show() -> dict[str, Any]:
-        names, revision = book.names()
+        names, revision = saved_names.names()
         return {"names": _entries(names), "revision": revision}
 
     @routes.post("")
     def add() -> dict[str, Any]:
-        return answer(book.add(read_body(ProtectedName)))
+        return answer(saved_names.add(read_body(ProtectedName)))
 
     @routes.patch("/<int:name_id>")
     def change(name_id: int) -> dict[str, Any]:
-        if (saved := book.change(name_id, read_body(NameChange))) is None:
+        if (saved := saved_names.change(name_id, read_body(NameChange))) is None:
             raise _unknown()
         return answer(saved)
 
     @routes.delete("/<int:name_id>")
     def remove(name_id: int) -> dict[str, Any]:
-        if (removed := book.remove(name_id)) is None:
+        if (removed := saved_names.remove(name_id)) is None:
             raise _unknown()
         return {"removed": _entry(name_id, removed), **show()}
 

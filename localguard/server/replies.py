@@ -16,6 +16,7 @@ from localguard.core.limits import (
     check_field_count,
     holds_more_values,
 )
+from localguard.storage.tokens import RevokedError
 
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -66,6 +67,8 @@ def _answer(error: Exception) -> Response:
     match error:
         case Refusal():
             status, code, message = error.status, error.code, str(error)
+        case RevokedError():
+            status, code, message = 401, "bad_token", "This token has been revoked."
         case LimitError():
             status, code, message = 413, "too_large" if error.code == "bad_input" else error.code, str(error)
         case RequestEntityTooLarge():

@@ -17,7 +17,7 @@ class SavedName(NamedTuple):
     previous: dict[int, ProtectedName]
 
 
-class NameBook:
+class SavedNames:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -31,13 +31,13 @@ class NameBook:
         draft = tidy_name(draft.name, draft.aliases)
         with self._store.transaction() as database:
             names = read_names(database)
-            twins = _twins(names, draft.name)
-            if not twins:
+            duplicates = _duplicates(names, draft.name)
+            if not duplicates:
                 check_name_count(len(names) + 1)
                 return SavedName(_write_name(database, None, draft), draft, {})
-            name_id, twin = next(iter(twins.items()))
-            merged = tidy_name(twin.name, twin.aliases + draft.aliases)
-            return SavedName(_write_name(database, name_id, merged), merged, {name_id: twin})
+            name_id, duplicate = next(iter(duplicates.items()))
+            merged = tidy_name(duplicate.name, duplicate.aliases + draft.aliases)
+            return SavedName(_write_name(database, name_id, merged), merged, {name_id: duplicate})
 
     def change(self, name_id: int, change: NameChange) -> SavedName | None:
         """Renamed to another entry's name, it takes that one in. None if the id is unknown."""
@@ -46,13 +46,15 @@ class NameBook:
             if (before := others.pop(name_id, None)) is None:
                 return None
             name = before.name if change.name is None else change.name
-            twins = _twins(others, name)
+            duplicates = _duplicates(others, name)
             unwanted = set(map(name_key, change.remove_aliases))
             kept = [alias for alias in before.aliases if name_key(alias) not in unwanted]
-            inherited = [alias for twin in twins.values() for alias in twin.aliases]
+            inherited = [alias for duplicate in duplicates.values() for alias in duplicate.aliases]
             after = tidy_name(name, [*kept, *change.add_aliases, *inherited])
-            database.executemany("DELETE FROM names WHERE id = ?", [(twin_id,) for twin_id in twins])
-            return SavedName(_write_name(database, name_id, after), after, {name_id: before, **twins})
+            database.executemany(
+                "DELETE FROM names WHERE id = ?", [(duplicate_id,) for duplicate_id in duplicates]
+            )
+            return SavedName(_write_name(database, name_id, after), after, {name_id: before, **duplicates})
 
     def remove(self, name_id: int) -> ProtectedName | None:
         with self._store.transaction() as database:
@@ -76,6 +78,6 @@ def _write_name(database: sqlite3.Connection, name_id: int | None, entry: Protec
     return database.execute("SELECT last_insert_rowid()").fetchone()[0]
 
 
-def _twins(names: dict[int, ProtectedName], name: str) -> dict[int, ProtectedName]:
+def _duplicates(names: dict[int, ProtectedName], name: str) -> dict[int, ProtectedName]:
     key = name_key(name)
     return {name_id: entry for name_id, entry in names.items() if name_key(entry.name) == key}

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from localguard.core.addresses import DEFAULT_PORT
-from localguard.storage.files import write_atomically
+from localguard.storage.files import make_private_folder, write_atomically
 from localguard.system.folders import data_folder
 
 
@@ -14,8 +14,8 @@ def state_folder() -> Path:
 
 def state_file(name: str) -> Path:
     """Makes its folder."""
-    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    state_folder().mkdir(exist_ok=True)
+    make_private_folder(data_folder())
+    make_private_folder(state_folder(), "*.log", "*.txt")
     return state_folder() / name
 
 

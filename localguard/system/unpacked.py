@@ -7,7 +7,7 @@ from pathlib import Path
 from localguard.core.resources import extension_folder
 from localguard.storage.files import write_atomically
 from localguard.system.programs import IS_BUNDLE
-from localguard.system.state import state_file
+from localguard.system.state import state_file, state_folder
 
 
 def unpacked_extension() -> Path:
@@ -21,6 +21,12 @@ def unpacked_extension() -> Path:
         logging.warning("Cannot copy the extension: %s", error)
         return extension_folder()
     return copy
+
+
+def last_unpacked_extension() -> Path:
+    """What `unpacked_extension` last gave. Writes nothing."""
+    copy = state_folder() / "extension"
+    return copy if IS_BUNDLE and copy.is_dir() else extension_folder()
 
 
 def _mirror(source: Path, copy: Path) -> None:

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from localguard.storage.store import Store
+from localguard.storage.tokens import Tokens
 from tests.support.browser.scripted_opinions import opinion
 from tests.support.daemon import PATIENCE_SECONDS, Daemon
 from tests.support.desktop import linux_only
@@ -110,8 +112,28 @@ def test_no_opinion_and_a_failure_are_told_apart_and_leave_no_old_drawing(page):
     expect(page.locator("#verdict")).to_contain_text("前方高能")
 
 
+def test_two_clicks_on_revoke_revoke_one_client(page, daemon):
+    def names():
+        return [client["name"] for client in daemon.call("GET", "/v1/clients")["clients"]]
+
+    tokens = Tokens(Store(daemon.home))
+    for name in ("<b>first", "second", "third"):
+        tokens.issue("client", name)
+    page.reload()
+    before, row = names(), page.locator("#clients li", has_text="<b>first")
+    row.get_by_role("button").scroll_into_view_if_needed()
+    box = row.get_by_role("button").bounding_box()
+    for _ in range(2):
+        page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(row).to_contain_text("Revoked")
+    expect(page.locator("#clients [aria-busy]")).to_have_count(0)
+    assert names() == [name for name in before if name != "<b>first"]
+
+
 def test_a_healthy_daemon_names_its_provider_and_no_problem(page, daemon):
-    expect(page.locator("#device")).to_contain_text(daemon.call("GET", "/v1/status")["device"]["provider"])
+    provider = daemon.call("GET", "/v1/status")["device"]["provider"]
+    expect(page.locator("#device p")).to_have_attribute("title", provider)
+    expect(page.locator("#device")).not_to_contain_text("CUDA")
     expect(page.locator("#problems")).to_be_hidden()
 
 
@@ -120,9 +142,9 @@ def test_a_healthy_daemon_names_its_provider_and_no_problem(page, daemon):
     [
         (
             "en",
-            ["on the CPU", "CUDA failed", "The model for opinions is damaged", "Hidden messages, Sniping"],
+            ["on the CPU", "failed (CUDA)", "The model for opinions is damaged", "Hidden messages, Sniping"],
         ),
-        ("zh-CN", ["在 CPU 上", "CUDA 出错", "观点模型已损坏", "藏头诗、恶评"]),
+        ("zh-CN", ["使用 CPU", "（CUDA）出错", "观点分析模型已损坏", "藏头诗、恶评"]),
     ],
 )
 def test_what_is_amiss_is_named_with_its_cause(page, daemon, language, sentences):

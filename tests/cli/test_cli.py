@@ -246,10 +246,10 @@ def test_a_closed_output_stops_neither_the_filter_nor_the_daemon(stream, write, 
 
 def test_a_token_works_until_it_is_revoked(home):
     token, tokens = run("token", "--name", "my script").stdout.strip(), Tokens(Store(home))
-    assert tokens.admits(token)
+    assert tokens.grant(token)
     report = run("doctor", "--port", free_port()).stdout
     assert all(
         fact in report for fact in ("1: my script", "CPUExecutionProvider", "spam: loads", "not running")
     )
     run("token", "--revoke", 1)
-    assert not tokens.admits(token)
+    assert not tokens.grant(token)

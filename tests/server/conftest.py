@@ -1,6 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from localguard.server.app import create_app
+from localguard.server.connections import PEER
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 
@@ -26,7 +29,19 @@ def app(pipeline, home, pages_shown):
 
 @pytest.fixture
 def stranger(app):
-    return app.test_client()
+    """A program of the daemon's own user, without a token."""
+    return _connected(app, is_own_user=True)
+
+
+@pytest.fixture
+def other_user(app):
+    return _connected(app, is_own_user=False)
+
+
+def _connected(app, is_own_user):
+    program = app.test_client()
+    program.environ_base[PEER] = SimpleNamespace(is_own_user=lambda: is_own_user)
+    return program
 
 
 @pytest.fixture

@@ -49,7 +49,9 @@ def test_another_extension_needs_one_allow_click(stranger, client, pages_shown):
         ).status_code
         == 401
     )
-    assert client.get("/v1/clients").json["waiting"] == [{"name": OTHER, "code": asked["code"]}]
+    assert client.get("/v1/clients").json["waiting"] == [
+        {"name": OTHER, "code": asked["code"], "browser": None, "own_user": True}
+    ]
 
     client.post(f"/v1/waiting/{asked['code']}", json={"allow": True})
     assert pair(stranger, "chrome-extension://thief", request=asked["request"]).status_code == 404
@@ -100,7 +102,7 @@ def test_links_and_page_tokens_expire(stranger, tokens, monkeypatch):
     assert not admitted(stranger, page)
 
 
-@pytest.mark.parametrize(("language", "state"), [("en-GB", "Running"), ("zh-CN,en;q=0.5", "正在运行")])
+@pytest.mark.parametrize(("language", "state"), [("en-GB", "Running"), ("zh-CN,en;q=0.5", "运行中")])
 def test_without_a_token_the_page_holds_state_and_instructions_only(stranger, language, state):
     pair(stranger, OTHER)
     page = stranger.get("/", headers={"Accept-Language": language})

@@ -16,7 +16,7 @@ from localguard.core.settings import Override, ProtectedName, SettingsChange
 from localguard.rules.book import RuleBook
 from localguard.storage import datafile
 from localguard.storage.backup import make_backup
-from localguard.storage.names import NameBook
+from localguard.storage.names import SavedNames
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.daemon import ROOT
@@ -28,7 +28,7 @@ PAGE = 4096
 def store(home):
     store = Store(home)
     RuleBook(store).add([Rule("word", f"剧透{number}") for number in range(200)])
-    NameBook(store).add(ProtectedName(name="星野", aliases=("小星",)))
+    SavedNames(store).add(ProtectedName(name="星野", aliases=("小星",)))
     override = Override(scope="uploader", id=1, levels={"ad": 3})
     store.change_settings(SettingsChange(levels={"junk": 1}, overrides=[override]))
     Tokens(store).issue("client", "test")

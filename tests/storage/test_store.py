@@ -6,7 +6,7 @@ from localguard.core.rule import Rule
 from localguard.core.settings import NameChange, ProtectedName, Settings, SettingsChange
 from localguard.rules.book import RuleBook
 from localguard.storage.datafile import DataFile
-from localguard.storage.names import NameBook
+from localguard.storage.names import SavedNames
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 
@@ -26,16 +26,16 @@ def test_the_revision_follows_the_models(home):
 
 
 def test_simultaneous_edits_of_one_name_all_count(home):
-    name_id = NameBook(Store(home)).add(ProtectedName(name="星野")).id
+    name_id = SavedNames(Store(home)).add(ProtectedName(name="星野")).id
     aliases = [f"星{number}" for number in range(12)]
     with ThreadPoolExecutor(4) as pool:
         for alias in aliases:
-            pool.submit(NameBook(Store(home)).change, name_id, NameChange(add_aliases=(alias,)))
-    assert set(NameBook(Store(home)).names()[0][name_id].aliases) == set(aliases)
+            pool.submit(SavedNames(Store(home)).change, name_id, NameChange(add_aliases=(alias,)))
+    assert set(SavedNames(Store(home)).names()[0][name_id].aliases) == set(aliases)
 
 
 def test_what_was_removed_lingers_in_no_file(home):
-    names, rules = NameBook(Store(home)), RuleBook(Store(home))
+    names, rules = SavedNames(Store(home)), RuleBook(Store(home))
     saved = names.add(ProtectedName(name="星野", aliases=("小星",)))
     (correction,) = rules.add([Rule("like", "星光" * 3000)]).added
 
@@ -52,9 +52,9 @@ def test_a_requests_reads_open_no_file_while_nothing_changes(home, monkeypatch):
     store = Store(home)
     tokens, book = Tokens(store), RuleBook(store)
     token = tokens.issue("client")
-    first = tokens.admits(token), store.settings(), book.in_force()
+    first = tokens.grant(token), store.settings(), book.in_force()
     monkeypatch.delattr(DataFile, "load")
-    assert (tokens.admits(token), store.settings(), book.in_force()) == first
+    assert (tokens.grant(token), store.settings(), book.in_force()) == first
 
 
 def test_anothers_change_applies_to_the_next_read_even_on_a_coarse_clock(home, monkeypatch):
@@ -68,6 +68,6 @@ def test_anothers_change_applies_to_the_next_read_even_on_a_coarse_clock(home, m
     own, other = Tokens(Store(home)), Tokens(Store(home))
     for _ in range(5):
         token = other.issue("client")
-        assert own.admits(token)
+        assert own.grant(token)
         other.revoke(other.clients()[0].id)
-        assert not own.admits(token)
+        assert not own.grant(token)

@@ -32,10 +32,10 @@ def assert_holds_the_choices(store, version):
     assert known_part(json.loads(backup_text(make_backup(store))), choices) == choices
 
 
-def stored_database(home, version):
+def stored_database(home, version, change=""):
     home.mkdir()
     with closing(sqlite3.connect(Store(home).path)) as database:
-        database.executescript((STORED / f"database-{version}.sql").read_text(encoding="utf-8"))
+        database.executescript((STORED / f"database-{version}.sql").read_text(encoding="utf-8") + change)
 
 
 @pytest.mark.parametrize("version", BACKUPS)
@@ -43,7 +43,7 @@ def test_a_released_database_opens_and_takes_changes(home, version):
     stored_database(home, version)
     for store in (Store(home, read_only=True), Store(home)):
         assert_holds_the_choices(store, BACKUPS[version])
-        assert Tokens(store).admits("paired")
+        assert Tokens(store).grant("paired")
         assert Tokens(store).was_revoked("an extension")
     Store(home).change_settings(SettingsChange(surfaces={"danmaku": {"lewd": 1}}))
     for lost in (None, "localguard.sqlite3"):

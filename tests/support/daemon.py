@@ -38,7 +38,7 @@ def free_port() -> int:
 class Daemon:
     def __init__(self, home: Path, port: int, program: Path | None = None) -> None:
         """`program` is an installed `localguard` to run instead of the checkout's."""
-        self.port = port
+        self.home, self.port = home, port
         self.url = f"http://127.0.0.1:{port}"
         self._environment = {**os.environ, "LOCALGUARD_HOME": str(home)}
         self._command = [str(program)] if program else [sys.executable, "-m", "localguard"]

@@ -37,14 +37,13 @@ export function drawCondition(status) {
   if (!status || JSON.stringify(status) === drawn) return;
   drawn = JSON.stringify(status);
   const { name, provider, reason, message } = status.device;
-  const where = say.device.replace("{name}", say.deviceNames[name]);
-  const why = element("span", "quiet", say.deviceReasons[reason]);
-  byId("device").replaceChildren(element("p", "", where, " ", element("small", "", provider), why));
+  const where = say.devices[name];
+  byId("device").replaceChildren(Object.assign(element("p", "", where), { title: provider }));
 
   const problems = [
     ...modelProblems(status),
     ...status.set_aside.map((path) => element("p", "", say.setAside, element("code", "", path))),
-    ...(reason === "cuda_failed" ? [element("p", "", say.deviceReasons[reason], cause(message))] : []),
+    ...(reason === "cuda_failed" ? [element("p", "", say.cudaFailed, cause(message))] : []),
   ];
   byId("problems").hidden = problems.length === 0;
   byId("problem-list").replaceChildren(...problems);

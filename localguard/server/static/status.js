@@ -1,3 +1,4 @@
+import { drawClients } from "./clients.js";
 import { drawCondition } from "./condition.js";
 import { byId, element, say } from "./dom.js";
 import { drawOpinions } from "./opinions.js";
@@ -5,11 +6,9 @@ import { drawOpinions } from "./opinions.js";
 /**
  * @typedef {{category: string, level: number, spans: [number, number][]}} Finding
  * @typedef {{text: string, hide: boolean, findings: Finding[]}} Verdict
- * @typedef {{clients: {id: number, name: string, created: number}[], waiting: {name: string, code: string}[]}} Clients
  */
 
 const REFRESH_MS = 2000;
-let drawnClients = "";
 let latestTrial = 0;
 const autostart = /** @type {HTMLInputElement} */ (byId("autostart"));
 
@@ -31,49 +30,12 @@ async function ask(method, path, body) {
   const reply = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
   showRunning(Boolean(reply));
   if (reply?.status === 401) sessionStorage.removeItem("token");
+  if (reply?.status === 403 && path === "/v1/visit") {
+    byId("other-user").hidden = (await reply.json()).error !== "other_user";
+  }
   byId("locked").hidden = Boolean(sessionStorage.token);
   byId("unlocked").hidden = !sessionStorage.token;
   return reply?.ok ? reply.json() : null;
-}
-
-/**
- * @param {string} label
- * @param {string} className
- * @param {Parameters<typeof ask>} request
- */
-function action(label, className, ...request) {
-  const button = element("button", className, label);
-  button.addEventListener("click", () => ask(...request).then(drawClients));
-  return button;
-}
-
-/** @param {Clients | null} state */
-function drawClients(state) {
-  // Redrawing an unchanged list would take the focus from its buttons.
-  if (!state || JSON.stringify(state) === drawnClients) return;
-  drawnClients = JSON.stringify(state);
-  const waiting = state.waiting.map(({ name, code }) =>
-    element(
-      "li",
-      "",
-      element("strong", "", code),
-      element("span", "quiet", name),
-      action(say.deny, "", "POST", `/v1/waiting/${code}`, { allow: false }),
-      action(say.allow, "primary", "POST", `/v1/waiting/${code}`, { allow: true }),
-    ),
-  );
-  const clients = state.clients.map(({ id, name, created }) =>
-    element(
-      "li",
-      "",
-      element("span", "", name),
-      element("small", "", new Date(created * 1000).toLocaleDateString()),
-      action(say.revoke, "", "DELETE", `/v1/clients/${id}`),
-    ),
-  );
-  byId("pairing").hidden = waiting.length === 0;
-  byId("waiting").replaceChildren(...waiting);
-  byId("clients").replaceChildren(...(clients.length ? clients : [element("li", "quiet", say.nobody)]));
 }
 
 /** @param {Verdict} verdict */
@@ -83,7 +45,7 @@ function drawVerdict({ text, hide, findings }) {
   const marked = [...text].map((character, index) =>
     spans.some(([start, end]) => start <= index && index < end) ? element("mark", "", character) : character,
   );
-  const reasons = findings.map(({ category, level }) => `${say.categories[category]} (${say.levels[level]})`);
+  const reasons = findings.map(({ category, level }) => `${say.categories[category]}${say.levels[level]}`);
   byId("verdict").replaceChildren(
     element("p", "", element("span", hide ? "badge bad" : "badge good", hide ? say.hidden : say.shown), ...marked),
     ...(reasons.length ? [element("p", "quiet", reasons.join(" · "))] : []),
@@ -92,7 +54,7 @@ function drawVerdict({ text, hide, findings }) {
 
 async function refresh() {
   if (!sessionStorage.token) return void (await ask("GET", "/v1/health"));
-  drawClients(await ask("GET", "/v1/clients"));
+  drawClients(await ask("GET", "/v1/clients"), ask);
   drawCondition(await ask("GET", "/v1/status"));
 }
 
