@@ -34,7 +34,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 def chosen_options(folder: Path = MODELS, device: Choice = "auto") -> tuple[Path, Choice]:
     """The arguments stand in for options that were not given."""
     chosen = click.get_current_context().meta
-    return chosen.get("localguard.models", folder), chosen.get("localguard.inference.device", device)
+    return chosen.get("localguard.models", folder), chosen.get("localguard.device", device)
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
