@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from localguard.pipeline import Pipeline
+from tests.support.desktop import Session
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -27,3 +28,11 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def pipeline():
     return Pipeline()
+
+
+@pytest.fixture
+def session(tmp_path, monkeypatch):
+    """A desktop session of its own, which this process has entered."""
+    with Session(tmp_path / "观众 甲") as session:
+        session.enter(monkeypatch)
+        yield session

@@ -17,12 +17,24 @@ import { DaemonError, refusal, request } from "./http.js";
 const storageKey = (port) => `pairing:${port}`;
 
 /**
+ * Outlives a pairing, so that the daemon can replace this browser profile's token and no other's.
+ * @param {number} port
+ */
+async function profileId(port) {
+  const key = `profile:${port}`;
+  const id = (await chrome.storage.local.get(key))[key] ?? crypto.randomUUID();
+  await chrome.storage.local.set({ [key]: id });
+  return id;
+}
+
+/**
  * @param {number} port
  * @param {Pairing} pairing
  * @returns {Promise<Pairing>}
  */
 async function advance(port, { secret, code }) {
-  const answer = await request(port, "/v1/pair", { json: secret ? { request: secret } : {} });
+  const json = secret ? { request: secret } : { profile: await profileId(port) };
+  const answer = await request(port, "/v1/pair", { json });
   const { status, body } = answer;
   if (status === 200) return { token: body.token };
   if (status === 202) return secret ? { secret, code } : { secret: body.request, code: body.code };

@@ -66,6 +66,7 @@ class _JsonErrorTask(ErrorTask):
 class Channel(HTTPChannel):
     task_class = _Task
     error_task_class = _JsonErrorTask
+    will_close: bool
     is_refused = False
     _drain_until: float | None = None
 

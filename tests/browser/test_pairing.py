@@ -99,3 +99,16 @@ def test_an_expired_request_is_repeated_only_on_a_click(chromium, daemon):
     expect(popup.locator("#trouble-title")).to_have_text("The pairing request has expired")
     popup.get_by_role("button", name="Pair again").click()
     expect(popup.locator("#state")).to_have_text("Filtering")
+
+
+def test_pairing_again_replaces_this_profiles_token(chromium, daemon):
+    def pair_again():
+        chromium.store({f"pairing:{daemon.port}": {}})
+        chromium.stop_worker()
+        popup = chromium.open_popup()
+        expect(popup.locator("#state")).to_have_text("Filtering")
+        popup.close()
+        return {client["id"] for client in daemon.call("GET", "/v1/clients")["clients"]}
+
+    first, second = pair_again(), pair_again()
+    assert first - second == {max(first)} and len(second) == len(first)

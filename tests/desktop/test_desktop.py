@@ -1,90 +1,23 @@
-"""Start at login, registration, the native host and the single instance."""
+"""The native host, the single instance, and quitting."""
 
 import io
 import json
 import os
-import re
 import socket
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from localguard.cli import main
 from localguard.core.resources import MODELS
-from localguard.desktop import host, launch
-from localguard.system import state, unpacked
-from localguard.system.desktop_entry import desktop_entry
+from localguard.desktop import host, launch, quitting
+from localguard.system import state
 from tests.cli.test_large_files import run_apart
-from tests.support.browser.chromium import PINNED_ID
-from tests.support.daemon import ROOT, Daemon, free_port, wait_for
-from tests.support.desktop import HOST_FILE, Session, framed, linux_only
+from tests.support.daemon import Daemon, free_port, wait_for
+from tests.support.desktop import command, framed, linux_only
 
 pytestmark = linux_only
-
-
-@pytest.fixture
-def session(tmp_path, monkeypatch):
-    with Session(tmp_path / "观众 甲") as session:
-        session.enter(monkeypatch)
-        yield session
-
-
-def command(*arguments):
-    result = CliRunner().invoke(main, arguments)
-    assert result.exit_code == 0, result.output
-    return result.output
-
-
-def test_autostart_goes_on_and_off_and_heeds_the_desktops_own_switch(session):
-    assert "is off" in command("autostart")
-    assert "is on" in command("autostart", "on")
-    assert f'Exec="{session.programs}/localguard-desktop" --background\n' in session.autostart.read_text()
-
-    session.autostart.write_text(session.autostart.read_text() + "Hidden=true\n")
-    command("register")
-    assert "is off" in command("autostart")
-    assert "is off" in command("autostart", "off")
-    assert not session.autostart.exists()
-
-
-@given(st.text("a中 \"'`$\\%\n", min_size=1))
-def test_a_desktop_entry_names_any_program_exactly(name):
-    (line,) = re.findall("^Exec=(.*)", desktop_entry(PurePosixPath(name), PurePosixPath("icon"), "-x"), re.M)
-    value = re.sub(r"\\(.)", lambda escape: {"n": "\n", "\\": "\\"}[escape[1]], line)
-    quoted = re.fullmatch(r'"((?:[^"`$\\%]|\\["`$\\]|%%)*)" -x', value)
-    assert re.sub(r"[\\%](.)", r"\1", quoted[1]) == name
-
-
-def test_four_browsers_are_told_of_the_host_and_unregistering_leaves_only_the_data(session):
-    for arguments in (["register"], ["autostart", "on"], ["token"], ["quit", "--port", str(session.port)]):
-        command(*arguments)
-    for browser in ("google-chrome", "microsoft-edge", "chromium"):
-        manifest = json.loads(
-            (session.home / ".config" / browser / "NativeMessagingHosts" / HOST_FILE).read_text()
-        )
-        assert f"chrome-extension://{PINNED_ID}/" in manifest["allowed_origins"]
-        assert os.access(manifest["path"], os.X_OK)
-    manifest = json.loads((session.home / ".mozilla/native-messaging-hosts" / HOST_FILE).read_text())
-    assert manifest["allowed_extensions"][0] in (ROOT / "extension/manifest.firefox.json").read_text()
-
-    command("unregister")
-    assert session.leftovers() == []
-    assert (session.data / "localguard.sqlite3").exists()
-
-
-def test_unregistering_leaves_another_copys_entries_and_registering_takes_them_over(session):
-    command("register")
-    command("autostart", "on")
-    files = [session.home / name for name in session.leftovers()]
-    for file in files:
-        file.write_text(file.read_text().replace(str(session.programs), "/moved"))
-    command("unregister")
-    assert all("/moved" in file.read_text() for file in files)
-    command("register")
-    assert not any("/moved" in file.read_text() for file in files)
 
 
 def test_the_host_starts_one_daemon_and_a_quit_holds_until_the_viewer_insists(session):
@@ -92,6 +25,7 @@ def test_the_host_starts_one_daemon_and_a_quit_holds_until_the_viewer_insists(se
     (daemon,) = session.processes()
     assert os.getsid(daemon.pid) == daemon.pid
     assert session.shown() == []
+    assert state.log_file().stat().st_mode & 0o077 == 0
     assert f"running on port {session.port}" in session.ask_host(port=free_port())["message"]
 
     # A second launch by hand shows the first one's page.
@@ -150,6 +84,13 @@ def test_on_a_full_disk_quit_ends_the_daemon_on_its_port_and_no_other(session):
         assert other.call("GET", "/v1/health")["ready"]
 
 
+def test_quit_ends_an_older_daemon_that_cannot_read_the_migrated_database(session, monkeypatch):
+    monkeypatch.setattr(quitting, "_post_quit", lambda port, token: 503)
+    with Daemon(session.data, session.port):
+        assert "has quit" in command("quit", "--port", str(session.port))
+        assert session.page() is None
+
+
 def test_a_taken_port_is_named_to_the_extension_and_to_the_viewer(session):
     with socket.socket() as other:
         other.bind(("127.0.0.1", session.port))
@@ -198,18 +139,3 @@ def test_the_routes_switch_autostart_and_end_a_plain_daemon(session):
         assert state.quit_on_purpose()
         daemon.start()
         assert not state.quit_on_purpose()
-
-
-def test_a_bundles_extension_is_mirrored_to_one_folder(tmp_path, monkeypatch):
-    def install(version, files):
-        for name, text in files.items():
-            (tmp_path / version / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / version / name).write_text(text)
-        monkeypatch.setattr(unpacked, "extension_folder", lambda: tmp_path / version)
-        copy = unpacked.unpacked_extension()
-        assert {str(it.relative_to(copy)): it.read_text() for it in copy.rglob("*") if it.is_file()} == files
-        return copy
-
-    monkeypatch.setattr(unpacked, "IS_BUNDLE", True)
-    first = install("old", {"manifest.json": "1", "gone/a.js": "a", "b": "file", "c/d.js": "d"})
-    assert install("new", {"manifest.json": "2", "b/e.js": "e", "c": "file"}) == first

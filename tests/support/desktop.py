@@ -11,7 +11,9 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
+from localguard.cli import main
 from tests.support.daemon import PATIENCE_SECONDS, free_port
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere it would change the real session")
@@ -88,6 +90,12 @@ class Session:
         """All files but the viewer's data and this class's own."""
         files = (path for path in self.home.rglob("*") if path.is_file() and path.parent != self.data)
         return sorted({str(path.relative_to(self.home)) for path in files} - {"bin/xdg-open", "shown"})
+
+
+def command(*arguments: str) -> str:
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 0, result.output
+    return result.output
 
 
 def framed(message: bytes) -> bytes:
