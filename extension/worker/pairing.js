@@ -21,7 +21,7 @@ const storageKey = (port) => `pairing:${port}`;
  * @param {number} port
  */
 async function profileId(port) {
-  const key = `profile:${port}`;
+  const key = `${storageKey(port)}:profile`;
   const id = (await chrome.storage.local.get(key))[key] ?? crypto.randomUUID();
   await chrome.storage.local.set({ [key]: id });
   return id;
