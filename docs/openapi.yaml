@@ -331,7 +331,26 @@ paths:
               required: [rules]
               properties:
                 rules: { $ref: "#/components/schemas/Drafts" }
+                changes:
+                  description: Changes to saved rules, made in the same transaction. Unknown ids are ignored.
+                  type: array
+                  items:
+                    type: object
+                    required: [id]
+                    additionalProperties: false
+                    properties:
+                      id: { type: integer }
+                      enabled: { type: boolean }
+                      surfaces: { $ref: "#/components/schemas/Surfaces" }
+                      action: { enum: [block, allow] }
+                item:
+                  $ref: "#/components/schemas/Item"
+                  description: The line that the first draft is made for. The answer then has `effect`.
+                context: { $ref: "#/components/schemas/Context" }
             example:
+              item: { text: 不要剧透 }
+              context: { uploader: "7", series: "8", viewer: "9" }
+              changes: [{ id: 1, enabled: true, surfaces: [danmaku], action: block }]
               rules:
                 - type: word
                   pattern: 剧透
@@ -344,7 +363,8 @@ paths:
                   created: 1798236998.3
                 - { type: regex, pattern: ^前方高能 }
                 - { type: sender, pattern: 83dcefb7 }
-                - { type: user, pattern: "42" }
+                - { type: user, pattern: "42", person: 某人, line: 凶手是管家 }
+                - { type: name, pattern: 代练 }
                 - { type: like, pattern: 有人在看吗, action: allow }
       responses:
         "200":
@@ -362,6 +382,22 @@ paths:
                     description: Corrections that said the opposite of the same line, and are removed.
                     type: array
                     items: { $ref: "#/components/schemas/Rule" }
+                  previous:
+                    description: |
+                      The saved rules that a draft switched on or that `changes` changed, as they were before.
+                      Absent if there are none.
+                    type: array
+                    items: { $ref: "#/components/schemas/Rule" }
+                  effect:
+                    description: |
+                      With `item`, and a draft that is valid, if only as a duplicate: whether rules now hide that
+                      line or, for an allow rule, spare it. Other categories are not asked.
+                    type: object
+                    required: [applies, obstacles]
+                    additionalProperties: false
+                    properties:
+                      applies: { type: boolean }
+                      obstacles: { type: array, items: { $ref: "#/components/schemas/Obstacle" } }
                   revision: { $ref: "#/components/schemas/Revision" }
         4XX: { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -379,7 +415,7 @@ paths:
               type: object
               additionalProperties: false
               properties:
-                enabled: { type: boolean, description: Switching a rule on clears its `problem`. }
+                enabled: { type: boolean }
                 surfaces: { $ref: "#/components/schemas/Surfaces" }
                 action: { enum: [block, allow] }
             example: { enabled: true, surfaces: [live], action: block }
@@ -428,7 +464,7 @@ paths:
 
   /v1/rules/read:
     post:
-      summary: Read a player's blocklist, and save nothing
+      summary: Read a blocklist, and save nothing
       parameters:
         - name: flash
           in: query
@@ -437,7 +473,9 @@ paths:
           example: false
       requestBody:
         required: true
-        description: The file's bytes, JSON or XML, under any content type.
+        description: |
+          The file's bytes, under any content type: the player's JSON or XML, or text with one word or `/regex/` a
+          line, in UTF-8, UTF-16 or GBK.
         content:
           application/json:
             schema:
@@ -448,6 +486,7 @@ paths:
                   type: { enum: [0, 1, 2], description: "A word, a regex or a sender." }
                   filter: { type: string }
                   opened: { type: boolean }
+                  uid: { type: string, description: Makes a `user` rule of a sender whose hash is this uid's. }
             example: [{ type: 0, filter: 剧透, opened: true }]
           application/octet-stream:
             schema: { type: string, format: binary }
@@ -464,6 +503,82 @@ paths:
                   rules: { $ref: "#/components/schemas/Drafts" }
                   skipped: { type: array, items: { $ref: "#/components/schemas/Skipped" } }
                   regex_like_words: { type: integer, description: How many words suggest a Flash-era list. }
+        4XX: { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/rules/review:
+    post:
+      summary: Say what adding drafts would do, and save nothing
+      description: Each draft is in exactly one of the three lists.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [rules]
+              properties:
+                rules: { $ref: "#/components/schemas/Drafts" }
+            example: { rules: [{ type: word, pattern: 剧透, origin: imported }] }
+      responses:
+        "200":
+          description: The drafts, sorted out.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [new, saved, skipped, revision]
+                additionalProperties: false
+                properties:
+                  new: { $ref: "#/components/schemas/Drafts", description: Those that would be added. }
+                  saved:
+                    description: For each draft that is a rule already, that rule as it is now.
+                    type: array
+                    items: { $ref: "#/components/schemas/Rule" }
+                  skipped:
+                    description: Drafts that are invalid, or a `duplicate` of another draft.
+                    type: array
+                    items: { $ref: "#/components/schemas/Skipped" }
+                  revision: { $ref: "#/components/schemas/Revision" }
+        4XX: { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/rules/suggestions:
+    post:
+      summary: Offer word rules for the phrases that several examples share, and save nothing
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                items: { $ref: "#/components/schemas/Items" }
+                context: { $ref: "#/components/schemas/Context" }
+            example: { items: [{ text: 不要剧透 }], context: { uploader: "7" } }
+      responses:
+        "200":
+          description: The most widely shared phrase first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [suggestions, preview]
+                additionalProperties: false
+                properties:
+                  suggestions:
+                    type: array
+                    maxItems: 5
+                    items:
+                      type: object
+                      required: [rule, examples]
+                      additionalProperties: false
+                      properties:
+                        rule: { $ref: "#/components/schemas/Draft" }
+                        examples: { type: array, items: { $ref: "#/components/schemas/Rule" } }
+                  preview:
+                    $ref: "#/components/schemas/Preview"
+                    description: Of the suggested rules, in their order, on `items`.
         4XX: { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
@@ -500,7 +615,9 @@ paths:
               properties:
                 rules: { $ref: "#/components/schemas/Drafts" }
                 items: { $ref: "#/components/schemas/Items" }
+                context: { $ref: "#/components/schemas/Context" }
             example:
+              context: { uploader: "7", series: "8", viewer: "9" }
               rules:
                 - { type: word, pattern: 剧透 }
                 - { type: regex, pattern: 剧.$ }
@@ -512,24 +629,7 @@ paths:
           description: How far each draft reaches.
           content:
             application/json:
-              schema:
-                type: object
-                required: [total, matched, untried, rules]
-                additionalProperties: false
-                properties:
-                  total: { type: integer, description: The items that were tried. }
-                  matched: { type: integer, description: Those that any draft that is on matches. }
-                  untried: { type: integer, description: Those left out after 8 seconds. }
-                  rules:
-                    type: array
-                    items:
-                      type: object
-                      required: [count, examples, problem]
-                      additionalProperties: false
-                      properties:
-                        count: { type: integer }
-                        examples: { type: array, maxItems: 5, items: { type: string } }
-                        problem: { type: [string, "null"], description: "`too_slow`, or a code of `Skipped`." }
+              schema: { $ref: "#/components/schemas/Preview" }
         4XX: { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
 
@@ -1014,7 +1114,7 @@ components:
         comments: { enum: [fold, remove] }
         overrides: { $ref: "#/components/schemas/Overrides" }
         name_count: { type: integer, description: How many names are protected. }
-        stopped_rules: { type: integer, description: How many regexes are off as too slow. }
+        stopped_rules: { type: integer, description: "Always 0: a slow regex skips the line, and stays on." }
         revision: { $ref: "#/components/schemas/Revision" }
 
     Aliases:
@@ -1058,7 +1158,7 @@ components:
 
     RuleType:
       description: using.md says how each matches.
-      enum: [word, regex, sender, user, like]
+      enum: [word, regex, sender, user, like, name]
 
     Surfaces:
       type: array
@@ -1080,8 +1180,15 @@ components:
         enabled: { type: boolean, default: true }
         origin: { enum: [typed, imported, correction], default: typed }
         note: { type: string, maxLength: 200, default: "" }
-        problem: { enum: [too_slow, null], default: null }
-        created: { type: number, description: Unix time. By default now. }
+        person: { type: string, description: The name of the person whom it is about. Cut to 200 characters. }
+        line: { type: string, description: The line that led to it. Cut to 200 characters. }
+        problem:
+          description: Null in every answer. A draft with `too_slow`, from a backup of version 2, is switched on.
+          enum: [too_slow, null]
+          default: null
+        created:
+          description: Unix time; by default now. With it, a regex or an example is taken as saved, and not rewritten.
+          type: number
 
     Drafts:
       type: array
@@ -1092,6 +1199,48 @@ components:
       allOf: [{ $ref: "#/components/schemas/Draft" }]
       required: [id, action, surfaces, enabled, origin, note, problem, created]
 
+    Preview:
+      description: What drafts would do under the present settings, beside the saved allow rules.
+      type: object
+      required: [total, matched, untried, rules, obstacles]
+      additionalProperties: false
+      properties:
+        total: { type: integer, description: The items that were tried. }
+        matched: { type: integer, description: Those in the `count` of any draft that is on. }
+        untried: { type: integer, description: Those left out after 8 seconds. }
+        rules:
+          type: array
+          items:
+            type: object
+            required: [count, examples, problem, spared, inactive]
+            additionalProperties: false
+            properties:
+              count: { type: integer, description: "The lines that it would hide or, if it allows, matches." }
+              examples: { type: array, maxItems: 5, items: { type: string } }
+              problem:
+                description: A code of `Skipped`; or `too_slow` if a regex skipped some lines, and counted the rest.
+                type: [string, "null"]
+              spared: { type: integer, description: Lines that it matches but that are allowed or the viewer's. }
+              inactive: { type: integer, description: Lines that it would hide but for `obstacles`. }
+        obstacles: { type: array, items: { $ref: "#/components/schemas/Obstacle" } }
+
+    Obstacle:
+      description: One reason why a block rule does not hide a line.
+      type: object
+      required: [reason]
+      additionalProperties: false
+      properties:
+        reason:
+          description: |
+            `paused`: filtering is off. `rules_off`: the category `rule` is off in `scope`. `allowed`: `rule` allows
+            the line. `own`: the viewer sent it. `no_match`: no rule that is on matches it, as when it has no sender.
+          enum: [paused, rules_off, allowed, own, no_match]
+        scope: { enum: [general, surface, uploader, series] }
+        kind: { enum: [danmaku, comment, live], description: With the scope `surface`. }
+        name: { type: string, description: The uploader's or the series'. }
+        fix: { type: object, description: "With `paused` and `rules_off`: the body for `PATCH /v1/settings`." }
+        rule: { $ref: "#/components/schemas/Rule" }
+
     Skipped:
       type: object
       required: [pattern, code, reason]
@@ -1100,9 +1249,10 @@ components:
         pattern: { type: string }
         code:
           description: api.md explains each.
-          enum: [duplicate, empty, too_long, bad_regex, bad_sender, bad_user, unknown_type, invalid,
-                 allow_rule, like_rule, not_danmaku, not_xml]
+          enum: [duplicate, empty, too_long, bad_regex, foreign_regex, bad_sender, bad_user, unknown_type,
+                 invalid, allow_rule, like_rule, name_rule, not_danmaku, not_xml]
         reason: { type: string, description: In English. }
+        syntax: { type: string, description: "With `foreign_regex`: what was refused, such as `\\Z` or the flag `/x`." }
 
     Backup:
       type: object

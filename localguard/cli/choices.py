@@ -9,8 +9,8 @@ from localguard.cli.terminal import printable
 from localguard.core.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
 from localguard.core.rule import Rule
 from localguard.core.settings import ProtectedName, Settings, name_key
-from localguard.rules.book import RuleBook
 from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.rules.saved import SavedRules
 from localguard.storage.store import Store
 from localguard.system.folders import data_folder
 
@@ -67,8 +67,10 @@ def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence
 
 def saved_rules() -> RuleSet:
     store = Store(data_folder(), read_only=True)
-    return RuleBook(store, _report_runaway).in_force() if store.exists() else NO_RULES
+    return SavedRules(store, _report_slow_rule).in_force() if store.exists() else NO_RULES
 
 
-def _report_runaway(rule: Rule) -> None:
-    click.echo(printable(f"Rule {rule.id} is too slow, and is now switched off: {rule.pattern}"), err=True)
+def _report_slow_rule(rule: Rule) -> None:
+    click.echo(
+        printable(f"Rule {rule.id} takes too long on some lines, and skips them: {rule.pattern}"), err=True
+    )

@@ -11,8 +11,8 @@ from localguard.cli.terminal import printable, read_input, write_output
 from localguard.core.errors import BadInputError
 from localguard.core.rule import SURFACES, TYPES, Rule, Skipped
 from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
-from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft, sort_out
+from localguard.rules.saved import SavedRules
 from localguard.storage.store import Store
 from localguard.system.folders import data_folder
 
@@ -23,14 +23,14 @@ _output_option = click.option(
 
 @click.group()
 def rules() -> None:
-    """Block and allow by word, regex, sender or example."""
+    """Block and allow by word, regex, sender, name or example."""
 
 
 @rules.command("import")
 @click.argument("files", nargs=-1, required=True, metavar="FILE…")
 @click.option("--flash", is_flag=True, help="Read keywords as regexes, as lists for the Flash player need.")
 def import_lists(files: Sequence[str], flash: bool) -> None:
-    """Add the rules of the player's XML or JSON blocklists.
+    """Add blocklists: the player's XML or JSON, or text with one word or /regex/ a line.
 
     Their words and regexes apply to video danmaku only. If a file cannot be read, nothing is added.
     """
@@ -40,7 +40,7 @@ def import_lists(files: Sequence[str], flash: bool) -> None:
         with _naming(name):
             entries += read_blocklist(data, words_are_regexes=flash)
     drafts, refused = sort_out(entries)
-    added, duplicates, _ = _book().add(drafts)
+    added, duplicates, *_ = _saved_rules().add(drafts)
     _report(refused + duplicates)
     click.echo(f"Added {len(added)} of {len(entries)} rules; skipped {len(refused) + len(duplicates)}.")
     if count := count_regex_like_words(added):
@@ -65,7 +65,7 @@ def export(file: Path | None, output: Path | None, form: Format | None) -> None:
     output = output or file
     is_named_xml = output is not None and output.suffix.lower() == ".xml"
     content, skipped = write_blocklist(
-        _book(read_only=True).rules()[0], form or ("xml" if is_named_xml else "json")
+        _saved_rules(read_only=True).rules()[0], form or ("xml" if is_named_xml else "json")
     )
     _deliver(content, output)
     _report(skipped)
@@ -75,7 +75,7 @@ def export(file: Path | None, output: Path | None, form: Format | None) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print one rule a line, with every field.")
 def list_rules(as_json: bool) -> None:
     """Show every rule, with its id."""
-    for rule in _book(read_only=True).rules()[0]:
+    for rule in _saved_rules(read_only=True).rules()[0]:
         click.echo(printable(json.dumps(rule.as_json(), ensure_ascii=False) if as_json else _row(rule)))
 
 
@@ -85,12 +85,16 @@ def list_rules(as_json: bool) -> None:
 @click.option("--allow", is_flag=True, help="Show what it matches, whatever else would hide it.")
 @click.option("--on", multiple=True, type=click.Choice(SURFACES), help="Repeatable. Default: everywhere.")
 def add(rule_type: str, pattern: str, allow: bool, on: Sequence[str]) -> None:
-    """Add one rule. A sender is a danmaku's hash, a user is a uid, and `like` takes an example line."""
+    """Add one rule.
+
+    A sender is a danmaku's hash, a user is a uid, a name is a word in the author's name, and `like` takes an
+    example line.
+    """
     action = "allow" if allow else "block"
     draft = parse_draft({"type": rule_type, "pattern": pattern, "action": action, "surfaces": on or None})
     if isinstance(draft, Skipped):
         raise BadInputError(f"This cannot be a rule: {draft.reason}.")
-    added, skipped, replaced = _book().add([draft])
+    added, skipped, replaced, _ = _saved_rules().add([draft])
     _report(skipped)
     for verb, changed in (("Added", added), ("Removed", replaced)):
         for rule in changed:
@@ -101,15 +105,15 @@ def add(rule_type: str, pattern: str, allow: bool, on: Sequence[str]) -> None:
 @click.argument("ids", nargs=-1, required=True, type=int, metavar="ID…")
 def remove(ids: Sequence[int]) -> None:
     """Remove rules by the ids that `list` shows."""
-    book = _book()
-    if unknown := set(ids) - {rule.id for rule in book.rules()[0]}:
+    saved_rules = _saved_rules()
+    if unknown := set(ids) - {rule.id for rule in saved_rules.rules()[0]}:
         raise BadInputError(f"No rule has the id {min(unknown)}. Nothing was removed.")
-    for rule in book.remove(ids):
+    for rule in saved_rules.remove(ids):
         click.echo(printable(f"Removed {_row(rule)}"))
 
 
-def _book(*, read_only: bool = False) -> RuleBook:
-    return RuleBook(Store(data_folder(), read_only=read_only))
+def _saved_rules(*, read_only: bool = False) -> SavedRules:
+    return SavedRules(Store(data_folder(), read_only=read_only))
 
 
 @contextmanager
@@ -133,7 +137,8 @@ def _report(skipped: Iterable[Skipped]) -> None:
 
 
 def _row(rule: Rule) -> str:
-    state = "on" if rule.enabled else "off (too slow)" if rule.problem else "off"
+    state = "on" if rule.enabled else "off"
     surfaces = ",".join(rule.surfaces)
     row = f"{rule.id:>5}  {state:<3}  {rule.action}  {rule.type:<6}  {surfaces:<20}  {rule.pattern}"
-    return f"{row}  ({rule.note})" if rule.note else row
+    remarks = dict.fromkeys(filter(None, (rule.person, rule.line, rule.note)))
+    return row + "".join(f"  ({remark})" for remark in remarks)

@@ -18,6 +18,12 @@ SUBTITLE_POOL = 1
 Name = Annotated[StrictStr, Field(max_length=200)] | StrictInt
 
 
+@dataclass(frozen=True, slots=True)
+class Author:
+    name: Annotated[StrictStr, Field(max_length=200)] | None = None
+    level: Annotated[int, Field(ge=0, le=6)] | None = None
+
+
 @dataclass(slots=True)
 class Item:
     __pydantic_config__ = ConfigDict(allow_inf_nan=False)
@@ -33,6 +39,7 @@ class Item:
     protect: Annotated[
         tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)
     ] = ()
+    author: Author | None = None
 
     @property
     def is_craft(self) -> bool:

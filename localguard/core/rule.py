@@ -8,7 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictStr
 from localguard.core.item import Kind
 
 Action = Literal["block", "allow"]
-RuleType = Literal["word", "regex", "sender", "user", "like"]
+RuleType = Literal["word", "regex", "sender", "user", "like", "name"]
 Origin = Literal["typed", "imported", "correction"]
 
 SURFACES: tuple[Kind, ...] = get_args(Kind)
@@ -36,13 +36,16 @@ class Rule:
     enabled: StrictBool = True
     origin: Origin = "typed"
     note: Annotated[StrictStr, Field(max_length=200)] = ""
-    problem: Literal["too_slow"] | None = None
+    # Whom a `sender` or `user` rule is about, and the line that led to it.
+    person: StrictStr | None = None
+    line: StrictStr | None = None
     created: Annotated[float, Field(allow_inf_nan=False)] | None = None
     id: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("id", *self.__dataclass_fields__)}
-        return {name: value for name, value in fields.items() if value is not None or name == "problem"}
+        # The API documents `problem`, though no rule is switched off for one any more.
+        return {name: value for name, value in fields.items() if value is not None} | {"problem": None}
 
 
 class Skipped(NamedTuple):
@@ -50,3 +53,8 @@ class Skipped(NamedTuple):
     # Stable, so that an interface can translate it.
     code: str
     reason: str
+    # The part of a regex that was refused.
+    syntax: str | None = None
+
+    def as_json(self) -> dict[str, str]:
+        return {name: value for name, value in self._asdict().items() if value is not None}

@@ -1,16 +1,20 @@
-"""The player's blocklists: its JSON export, its older XML export, and the profile in the page's storage."""
+"""Blocklists: the player's JSON and XML exports, its profile in the page's storage, and plain text."""
 
+import io
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, Literal, NoReturn
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from localguard.core.errors import BadInputError, LimitError
-from localguard.core.limits import REGEXES, check_rule_count
+from localguard.core.limits import REGEXES, RULES, check_rule_count
+from localguard.core.messages import Message
 from localguard.core.rule import Rule, Skipped
 from localguard.formats.documents import MOST_VALUES, TOO_MANY_VALUES, document_json, document_text
+from localguard.rules.dialects import FLAGGED
 from localguard.rules.drafts import parse_draft
 from localguard.rules.senders import hash_of
 
@@ -20,19 +24,34 @@ Format = Literal["json", "xml"]
 _TYPES = ("word", "regex", "sender")
 _PREFIXES = ("t=", "r=", "u=")
 _OFF = ("false", "0", "0.0")
-_NOT_A_LIST = ("This is not a blocklist. Export one from the player, as JSON or XML.", "not_a_blocklist")
+_NOT_A_LIST = (
+    "This is not a blocklist. Use the player's JSON or XML export, or text with one word or /regex/ a line.",
+    "not_a_blocklist",
+)
+# A list of words may well begin with [doge] or <3.
+_XML_START = re.compile(r"<(?:[?!]|[A-Za-z][\w:.-]*(?:[\s/>]|\Z))")
+_JSON_START = re.compile(r'\[\s*(?:[\[\]{"]|\d+\s*,|\Z)|\{\s*(?:["}]|\Z)')
+# Binary files and subtitles.
+_NOT_WORDS = re.compile(r"[\x00-\x08\x0e-\x19]|\A\[Script Info\]|\d\d[,.]\d{3} --> \d")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Written as escapes, since an export may go to a terminal.
+_CONTROLS = re.compile("[\r\n\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # An editor's indentation is no part of a rule. A space at its end may be.
 _INDENTATION = re.compile(r"\n[ \t]++\Z")
-_REGEX_SYNTAX = re.compile(r"\\[dswDSW1]|\.[*+]|\{\d*,\d*\}|\[.+\].*[|?]|\w\|\w+\|\w|\A\^.+\$\Z")
+_REGEX_SYNTAX = re.compile(r"\(\?#|\\[dswDSW1]|\.[*+]|\{\d*,\d*\}|\[.+\].*[|?]|\w\|\w+\|\w|\A\^.+\$\Z")
 
 
 def read_blocklist(data: bytes, *, words_are_regexes: bool = False) -> list[Rule | Skipped]:
     """Drafts, in order. The Flash player ran every keyword as a regex, which `words_are_regexes` repeats."""
     text = document_text(data)
-    if not text.startswith(("<", "[", "{")):
-        raise BadInputError(*_NOT_A_LIST)
-    entries = list(_xml_entries(text) if text.startswith("<") else _json_entries(text))
+    read = (
+        _xml_entries
+        if _XML_START.match(text)
+        else _json_entries
+        if _JSON_START.match(text)
+        else _text_entries
+    )
+    entries = list(read(text))
     for entry in entries:
         if words_are_regexes and isinstance(entry, dict) and entry["type"] == "word":
             entry["type"] = "regex"
@@ -61,12 +80,18 @@ def write_blocklist(rules: Sequence[Rule], form: Format) -> tuple[str, list[Skip
             continue
         number = _TYPES.index("sender" if rule.type == "user" else rule.type)
         pattern = hash_of(rule.pattern) if rule.type == "user" else rule.pattern
+        # The player knows only the hash. The uid beside it brings the rule back as it went.
+        uid = {"uid": rule.pattern} if rule.type == "user" else {}
         if form == "json":
-            row = {"type": number, "filter": pattern, "opened": rule.enabled, "id": rule.id}
-            rows.append(json.dumps(row, ensure_ascii=False))
+            row = {"type": number, "filter": pattern, "opened": rule.enabled, "id": rule.id, **uid}
+            rows.append(
+                _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(row, ensure_ascii=False))
+            )
         else:
-            content = _PREFIXES[number] + escape(pattern, {"\r": "&#13;", "\n": "&#10;"})
-            rows.append(f'<item enabled="{str(rule.enabled).lower()}">{content}</item>')
+            content = _PREFIXES[number] + _CONTROLS.sub(lambda found: f"&#{ord(found[0])};", escape(pattern))
+            attributes = {"enabled": str(rule.enabled).lower(), **uid}
+            written = " ".join(f'{name}="{value}"' for name, value in attributes.items())
+            rows.append(f"<item {written}>{content}</item>")
     if form == "json":
         return "[" + ",".join(f"\n  {row}" for row in rows) + "\n]\n", skipped
     return "<filters>" + "".join(f"\n  {row}" for row in rows) + "\n</filters>\n", skipped
@@ -75,6 +100,8 @@ def write_blocklist(rules: Sequence[Rule], form: Format) -> tuple[str, list[Skip
 def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
     if rule.type == "like":
         return "like_rule", "the player's list cannot hold an example line"
+    if rule.type == "name":
+        return "name_rule", "the player's list cannot match a name"
     if rule.action == "allow":
         return "allow_rule", "the player's list cannot allow"
     if "danmaku" not in rule.surfaces:
@@ -84,20 +111,34 @@ def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
     return None
 
 
+def _text_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
+    if not text or _NOT_WORDS.search(text):
+        _refuse()
+    # Lists are joined by pasting, which leaves byte order marks inside.
+    stripped = (line.strip().strip("\ufeff") for line in io.StringIO(text, newline=None))
+    lines = list(islice(filter(None, stripped), RULES + 1))
+    if len(lines) > RULES:
+        raise LimitError(TOO_MANY_VALUES)
+    for line in lines:
+        yield _entry(_TYPES.index("regex" if FLAGGED.fullmatch(line) else "word"), line, True)
+
+
 def _xml_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
     items = _xml_items(text)
     check_rule_count(len(items), 0)
-    for pieces, switch in items:
+    for pieces, attributes in items:
         content = _INDENTATION.sub("", "".join(pieces).lstrip())
         if content[:2] in _PREFIXES:
-            yield _entry(_PREFIXES.index(content[:2]), content[2:], switch)
+            yield _entry(
+                _PREFIXES.index(content[:2]), content[2:], attributes.get("enabled"), attributes.get("uid")
+            )
         else:
             yield Skipped(content, "unknown_type", "it does not begin with t=, r= or u=")
 
 
-def _xml_items(text: str) -> list[tuple[list[str], str | None]]:
-    """Each item's text and `enabled`. A tree would repeat namespaces and nested text without bound."""
-    items: list[tuple[list[str], str | None]] = []
+def _xml_items(text: str) -> list[tuple[list[str], dict[str, str]]]:
+    """Each item's text and attributes. A tree would repeat namespaces and nested text without bound."""
+    items: list[tuple[list[str], dict[str, str]]] = []
     # Where the text of each open element goes.
     texts: list[list[str]] = []
 
@@ -107,7 +148,7 @@ def _xml_items(text: str) -> list[tuple[list[str], str | None]]:
             _refuse()
         texts.append([] if name == "item" or not texts else texts[-1])
         if name == "item":
-            items.append((texts[-1], attributes.get("enabled")))
+            items.append((texts[-1], attributes))
 
     if text.count("<") + text.count('="') + text.count("='") > MOST_VALUES:
         raise LimitError(TOO_MANY_VALUES)
@@ -122,7 +163,10 @@ def _xml_items(text: str) -> list[tuple[list[str], str | None]]:
         parser.Parse(text, True)
     except expat.ExpatError as error:
         raise BadInputError(
-            f"The file is not valid XML: {error}. In a rule, write & as &amp; and < as &lt;.", "bad_xml"
+            Message(
+                "The file is not valid XML: {error}. In a rule, write & as &amp; and < as &lt;.", error=error
+            ),
+            "bad_xml",
         ) from None
     return items
 
@@ -147,7 +191,7 @@ def _json_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
         if not _is_row(row):
             yield Skipped(str(row)[:100], "invalid", 'it has no "filter" text')
         elif row.get("type") in (0, 1, 2, "0", "1", "2"):
-            yield _entry(int(row["type"]), str(row["filter"]), row.get("opened"))
+            yield _entry(int(row["type"]), str(row["filter"]), row.get("opened"), row.get("uid"))
         else:
             yield Skipped(str(row["filter"]), "unknown_type", 'its "type" is not 0, 1 or 2')
 
@@ -156,6 +200,8 @@ def _is_row(row: Any) -> bool:
     return isinstance(row, dict) and type(row.get("filter")) in (str, int)
 
 
-def _entry(number: int, pattern: str, switch: Any) -> dict[str, Any]:
+def _entry(number: int, pattern: str, switch: Any, uid: Any = None) -> dict[str, Any]:
     enabled = str(switch).strip().lower() not in _OFF
+    if _TYPES[number] == "sender" and isinstance(uid, str) and hash_of(uid) == pattern:
+        return {"type": "user", "pattern": uid, "enabled": enabled, "origin": "imported"}
     return {"type": _TYPES[number], "pattern": pattern, "enabled": enabled, "origin": "imported"}

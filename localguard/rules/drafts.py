@@ -9,11 +9,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from localguard.core.item import describe
 from localguard.core.limits import PATTERN_CHARACTERS
+from localguard.core.messages import Message
 from localguard.core.rule import Rule, Skipped
+from localguard.rules.dialects import ForeignSyntaxError, translate
 from localguard.rules.regexes import syntax_error
 from localguard.text.normalisation import normalise, own_words
 
 _RULE = TypeAdapter(Rule)
+_KEPT_CHARACTERS = 200
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -22,6 +25,10 @@ def parse_draft(value: Any) -> Rule | Skipped:
     if not isinstance(value, dict):
         return Skipped("", "invalid", 'a rule is an object, such as {"type": "word", "pattern": "…"}')
     fields = {name: field for name, field in value.items() if field is not None and name != "id"}
+    if fields.get("problem") == "too_slow":
+        # In a backup of version 2: a line that was slow to match switched it off, not the viewer.
+        del fields["problem"]
+        fields["enabled"] = True
     if fields.get("type") in ("sender", "user") and type(fields.get("pattern")) is int:
         fields["pattern"] = str(fields["pattern"])
     if fields.get("origin") == "imported" and fields.get("type") in ("word", "regex"):
@@ -45,6 +52,15 @@ def sort_out(entries: Iterable[Rule | Skipped]) -> tuple[list[Rule], list[Skippe
 
 def _vetted(draft: Rule) -> Rule | Skipped:
     pattern = draft.pattern
+    if draft.type == "regex" and draft.created is None and len(pattern) <= PATTERN_CHARACTERS:
+        # A regex that was saved before keeps the meaning that it had.
+        try:
+            pattern, comments = translate(pattern)
+        except ForeignSyntaxError as error:
+            reason = Message("{syntax} means something else, or nothing, to the player", syntax=str(error))
+            return Skipped(pattern, "foreign_regex", reason, str(error))
+        if pattern != draft.pattern and not draft.note:
+            draft = replace(draft, note=(" ".join(comments) or draft.pattern)[:_KEPT_CHARACTERS])
     if draft.type == "like" and draft.created is None:
         # Neither pakku's count nor the name replied to is part of the example. A rule that was saved
         # before has lost them already, and would now lose its own words.
@@ -55,11 +71,14 @@ def _vetted(draft: Rule) -> Rule | Skipped:
     if not (normalise(pattern) if draft.type == "like" else typed):
         return Skipped(draft.pattern, "empty", "it is empty")
     if len(pattern) > PATTERN_CHARACTERS:
-        return Skipped(pattern[:100], "too_long", f"it has more than {PATTERN_CHARACTERS:,} characters")
+        reason = Message("it has more than {limit:,} characters", limit=PATTERN_CHARACTERS)
+        return Skipped(draft.pattern[:100], "too_long", reason)
     if _HALF_CHARACTER.search(pattern + draft.note):
         return Skipped(pattern, "invalid", "it holds half of a character")
     if draft.type == "regex" and (error := syntax_error(pattern)):
-        return Skipped(pattern, "bad_regex", f"JavaScript cannot compile it: {error}")
+        return Skipped(
+            draft.pattern, "bad_regex", Message("JavaScript cannot compile it: {error}", error=error)
+        )
     if draft.type == "sender":
         pattern = pattern.strip()
         if pattern == "0" or not re.fullmatch(r"[\w-]{1,64}", pattern, re.ASCII):
@@ -69,4 +88,9 @@ def _vetted(draft: Rule) -> Rule | Skipped:
         if not (uid and int(uid[1])):
             return Skipped(pattern, "bad_user", "it is not a uid, the number in the address of a user's page")
         pattern = str(int(uid[1]))
-    return replace(draft, pattern=pattern, problem=None if draft.enabled else draft.problem)
+    return replace(draft, pattern=pattern, person=_storable(draft.person), line=_storable(draft.line))
+
+
+def _storable(text: str | None) -> str | None:
+    """A stranger chose this text, so nothing in it may stop the rule from being saved."""
+    return _HALF_CHARACTER.sub("\ufffd", text[:_KEPT_CHARACTERS]) if text else None

@@ -8,7 +8,7 @@ from localguard.text.spans import Span
 
 
 class Hit(NamedTuple):
-    # The pattern's place among the matcher's.
+    # The pattern's index among the matcher's.
     pattern: int
     spans: tuple[Span, ...] = ()
 
@@ -19,8 +19,8 @@ class Matches:
     hits: dict[str, list[Hit]] = field(default_factory=dict)
     # Texts that the deadline did not leave time for.
     undecided: set[str] = field(default_factory=set)
-    # Places of the regexes that were stopped.
-    runaways: set[int] = field(default_factory=set)
+    # Each regex, by its index, with a text on which it took too long. That is no hit.
+    given_up: list[tuple[int, str]] = field(default_factory=list)
 
 
 class Matcher(Protocol):

@@ -22,7 +22,7 @@ _SHORT_CHARACTERS = 100
 
 
 class Ruling(NamedTuple):
-    # At most one by the text, then at most one by the sender.
+    # At most one by the text, then at most one by who sent it.
     findings: tuple[Finding, ...] = ()
     # The deadline came before every regex had seen the text.
     is_pending: bool = False
@@ -34,9 +34,10 @@ _NOTHING = Ruling()
 class _Group:
     """Rules of one type and action, with what they said of recent texts."""
 
-    def __init__(self, rules: tuple[Rule, ...], on_runaway: Callable[[Rule], None]) -> None:
+    def __init__(self, rules: tuple[Rule, ...], on_give_up: Callable[[Rule], None]) -> None:
         self.rules = rules
-        self._on_runaway = on_runaway
+        self._on_give_up = on_give_up
+        self._reported: set[int] = set()
         self._recent: LruCache[str | bytes, Hit | None] = LruCache(_CACHED_TEXTS)
 
     @cached_property
@@ -52,8 +53,9 @@ class _Group:
             # Danmaku art is slow to match, and must not use up the time of the ordinary lines.
             new.sort(key=lambda text: len(text) > _SHORT_CHARACTERS)
             matches = self._matcher.match(new, deadline)
-            for place in sorted(matches.runaways):
-                self._on_runaway(self.rules[place])
+            for index in {index for index, _ in matches.given_up} - self._reported:
+                self._reported.add(index)
+                self._on_give_up(self.rules[index])
             for text in new:
                 if text not in matches.undecided:
                     known[text] = matches.hits[text][0] if text in matches.hits else None
@@ -65,10 +67,13 @@ class RuleSet:
     def __init__(
         self,
         rules: Iterable[Rule] = (),
-        on_runaway: Callable[[Rule], None] = lambda _: None,
+        on_give_up: Callable[[Rule], None] = lambda _: None,
         previous: "RuleSet | None" = None,
     ) -> None:
-        """Keeps the matchers and results of `previous` for each type of rule that has not changed."""
+        """Keeps the matchers and results of `previous` for each type of rule that has not changed.
+
+        `on_give_up` hears of a regex the first time that it takes too long on a line.
+        """
         by_action: dict[Action, list[Rule]] = defaultdict(list)
         by_group: dict[tuple[Action, Kind, str], list[Rule]] = defaultdict(list)
         for rule in rules:
@@ -79,7 +84,7 @@ class RuleSet:
         self._senders = {action: Senders(own) for action, own in by_action.items()}
         built = {group.rules: group for group in previous._groups.values()} if previous else {}
         self._groups: dict[tuple[Action, Kind, str], _Group] = {
-            key: built.setdefault(tuple(own), _Group(tuple(own), on_runaway)) for key, own in by_group.items()
+            key: built.setdefault(tuple(own), _Group(tuple(own), on_give_up)) for key, own in by_group.items()
         }
 
     def blocks(self, items: Sequence[Item], deadline: float = math.inf) -> list[Ruling]:

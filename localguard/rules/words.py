@@ -11,11 +11,11 @@ from localguard.text.spans import Span, merge_spans
 
 class Words:
     def __init__(self, patterns: Sequence[str]) -> None:
-        places = defaultdict(list)
-        for place, word in enumerate(patterns):
-            places[word.lower()].append(place)
+        indices = defaultdict(list)
+        for index, word in enumerate(patterns):
+            indices[word.lower()].append(index)
         self._automaton = ahocorasick.Automaton()
-        for word, own in places.items():
+        for word, own in indices.items():
             self._automaton.add_word(word, (len(word), own))
         self._automaton.make_automaton()
 
@@ -23,12 +23,12 @@ class Words:
         matches = Matches()
         for text in texts:
             found = defaultdict(list)
-            for last, (length, places) in self._automaton.iter(text.lower()):
-                for place in places:
-                    found[place].append((last + 1 - length, last + 1))
+            for last, (length, indices) in self._automaton.iter(text.lower()):
+                for index in indices:
+                    found[index].append((last + 1 - length, last + 1))
             if found:
                 chosen = sorted(found) if every else [min(found)]
-                matches.hits[text] = [Hit(place, _in_original(text, found[place])) for place in chosen]
+                matches.hits[text] = [Hit(index, _in_original(text, found[index])) for index in chosen]
         return matches
 
 

@@ -8,7 +8,7 @@ from flask.json.provider import DefaultJSONProvider
 from localguard import __version__
 from localguard.core.limits import REQUEST_BYTES
 from localguard.pipeline import Pipeline
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.server.desktop import desktop_routes
 from localguard.server.guards import install_guards
 from localguard.server.judging import judging_routes
@@ -35,11 +35,14 @@ def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[
     tokens = Tokens(store)
     install_guards(app, tokens, port)
     answer_errors_in_json(app)
-    book = RuleBook(store, lambda rule: app.logger.warning("Rule %s is too slow, and is now off.", rule.id))
-    app.register_blueprint(judging_routes(pipeline, store, book))
+    saved_rules = SavedRules(
+        store,
+        lambda rule: app.logger.warning("Rule %s takes too long on some lines, and skips them.", rule.id),
+    )
+    app.register_blueprint(judging_routes(pipeline, store, saved_rules))
     app.register_blueprint(status_routes(pipeline.models, store))
-    app.register_blueprint(settings_routes(store, book))
-    app.register_blueprint(rule_routes(store, book))
+    app.register_blueprint(settings_routes(store))
+    app.register_blueprint(rule_routes(store, saved_rules))
     app.register_blueprint(pairing_routes(tokens, show_page))
     app.register_blueprint(page_routes(tokens, port))
     app.register_blueprint(desktop_routes(port))

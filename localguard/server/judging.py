@@ -19,7 +19,7 @@ from localguard.core.verdict import Verdict
 from localguard.formats.reading import read_reply
 from localguard.inference.memory import release_freed_memory
 from localguard.pipeline import Patience, Pipeline
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.server.replies import read_body, validated
 from localguard.storage.store import Store
 
@@ -58,7 +58,7 @@ class _Judged(NamedTuple):
     fields: dict[str, Any]
 
 
-def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprint:
+def judging_routes(pipeline: Pipeline, store: Store, saved_rules: SavedRules) -> Blueprint:
     routes = Blueprint("judging", __name__, url_prefix="/v1")
 
     def judge(items: Sequence[Item | BadItem], context: _Context, patience: Patience) -> _Judged:
@@ -69,7 +69,7 @@ def judging_routes(pipeline: Pipeline, store: Store, book: RuleBook) -> Blueprin
             items,
             settings,
             _text(context.stream),
-            rules=book.in_force(),
+            rules=saved_rules.in_force(),
             viewer=_text(context.viewer),
             patience=patience,
             explained=False,

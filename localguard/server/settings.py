@@ -6,14 +6,13 @@ from flask import Blueprint, request
 
 from localguard.core.settings import SettingsChange
 from localguard.rules.backup_file import read_backup
-from localguard.rules.book import RuleBook
 from localguard.server.names import name_routes
 from localguard.server.replies import read_body
 from localguard.storage.backup import make_backup, restore_backup
 from localguard.storage.store import Store
 
 
-def settings_routes(store: Store, book: RuleBook) -> Blueprint:
+def settings_routes(store: Store) -> Blueprint:
     routes = Blueprint("settings", __name__, url_prefix="/v1")
     routes.register_blueprint(name_routes(store))
 
@@ -21,7 +20,8 @@ def settings_routes(store: Store, book: RuleBook) -> Blueprint:
     def show() -> dict[str, Any]:
         settings, revision = store.settings()
         # The extension hands this answer to every tab, so it must never hold the names themselves.
-        counts = {"name_count": len(settings.names), "stopped_rules": book.stopped_count()}
+        # The API documents `stopped_rules`, though a slow regex is no longer switched off.
+        counts = {"name_count": len(settings.names), "stopped_rules": 0}
         return {**settings.as_json(), **counts, "revision": revision}
 
     @routes.patch("/settings")

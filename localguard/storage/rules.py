@@ -3,12 +3,12 @@
 import sqlite3
 import time
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from localguard.core.limits import check_rule_count
 from localguard.core.rule import Rule
 
-_COLUMNS = ("type", "pattern", "action", "surfaces", "enabled", "origin", "note", "problem", "created", "id")
+_COLUMNS = [field.name for field in fields(Rule)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM rules ORDER BY id"
 _INSERT = f"INSERT OR REPLACE INTO rules ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 

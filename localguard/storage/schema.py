@@ -36,6 +36,11 @@ _MIGRATIONS = {
         "ALTER TABLE state ADD min_author_level INTEGER NOT NULL DEFAULT 0",
         # After a start from nothing: the name of the damaged file that held the viewer's data.
         "ALTER TABLE state ADD lost_file TEXT",
+        "ALTER TABLE rules ADD person TEXT",
+        "ALTER TABLE rules ADD line TEXT",
+        # Version 4 switched a regex off when one line made it slow. The viewer never chose that.
+        "UPDATE rules SET enabled = 1, problem = NULL WHERE problem IS NOT NULL",
+        "DROP INDEX stopped_rules",
         "ALTER TABLE tokens ADD parent INTEGER",
         "ALTER TABLE tokens ADD own_user_only INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE tokens ADD profile TEXT",

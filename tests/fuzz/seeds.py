@@ -34,6 +34,7 @@ SEEDS = {
         json.dumps(_ROWS).encode(),
         json.dumps({"dmSetting": {}, "blockList": _ROWS}).encode(),
         b'<filters><item enabled="true">t=a&amp;</item><item>r=/a+/i</item><item>u=1f</item></filters>',
+        "前排\r\n\n/(?#注)\\A[\\p{Han}a](?'n'b)\\k'n'\\x{41}.\\z/is\n".encode(),
     ],
     "backup": [json.dumps(_BACKUP).encode()],
     "normaliser": [text.encode() for text in ("回复 @甲 : Ｓ.b 腦·殘", "↑₍₃₎ 好好好好好好好 é ﷺ [x2]")],

@@ -7,6 +7,7 @@ import json
 import random
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -82,7 +83,9 @@ def blocklist(data):
     for form in ("json", "xml"):
         content, skipped = write_blocklist(rules, form)
         left_out = {entry.pattern for entry in skipped}
-        assert read_blocklist(content.encode()) == [rule for rule in rules if rule.pattern not in left_out]
+        # A list has no room for notes.
+        kept = [replace(rule, note="") for rule in rules if rule.pattern not in left_out]
+        assert read_blocklist(content.encode()) == kept
 
 
 def backup(data):

@@ -7,8 +7,8 @@ import pytest
 from localguard.core.rule import Rule
 from localguard.rules.backup_file import read_backup
 from localguard.rules.blocklist import read_blocklist, write_blocklist
-from localguard.rules.book import RuleBook
 from localguard.rules.drafts import parse_draft
+from localguard.rules.saved import SavedRules
 from localguard.storage.backup import backup_text, make_backup, restore_backup
 from localguard.storage.store import Store
 from tests.support.daemon import ROOT
@@ -33,6 +33,6 @@ def test_a_rule_that_ends_like_indentation_is_not_exported_as_another():
 )
 def test_a_restored_example_is_the_one_that_was_saved(home, line, example):
     store = Store(home)
-    RuleBook(store).add([parse_draft({"type": "like", "pattern": line})])
+    SavedRules(store).add([parse_draft({"type": "like", "pattern": line})])
     restore_backup(store, read_backup(backup_text(make_backup(store)).encode()))
-    assert [rule.pattern for rule in RuleBook(store).rules()[0]] == [example]
+    assert [rule.pattern for rule in SavedRules(store).rules()[0]] == [example]

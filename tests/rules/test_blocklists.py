@@ -20,7 +20,7 @@ LIST = """<filters>
   <item enabled="true">r=^a&lt;b </item>
   <item enabled="true">u=83dcefb7</item>
   <item enabled="true">t#标题</item>
-  <item enabled="true">r=(?#x)</item>
+  <item enabled="true">r=(x</item>
 </filters>
 """
 ROWS = [
@@ -29,7 +29,7 @@ ROWS = [
     {"type": 1, "filter": "^a<b ", "opened": True, "id": 0},
     {"type": 2, "filter": "83dcefb7", "opened": True, "id": 0},
     {"type": 7, "filter": "t#标题"},
-    {"type": 1, "filter": "(?#x)"},
+    {"type": 1, "filter": "(x"},
 ]
 
 
@@ -63,13 +63,15 @@ def test_every_form_of_one_list_reads_alike(content):
         Rule("regex", "^a<b ", surfaces=("danmaku",), origin="imported"),
         Rule("sender", "83dcefb7", origin="imported"),
     ]
-    assert (title[:2], broken[:2]) == (("t#标题", "unknown_type"), ("(?#x)", "bad_regex"))
+    assert (title[:2], broken[:2]) == (("t#标题", "unknown_type"), ("(x", "bad_regex"))
 
 
 @pytest.mark.parametrize(
     ("content", "code"),
     [
         (b"", "not_a_blocklist"),
+        (b"\x08\x01\x00\x00", "not_a_blocklist"),
+        (b"[Script Info]\nTitle: a", "not_a_blocklist"),
         (xml(element("a")), "not_a_blocklist"),
         (b'[{"text": "a"}]', "not_a_blocklist"),
         (b'<!DOCTYPE filters [<!ENTITY a "b">]><filters/>', "not_a_blocklist"),
@@ -79,7 +81,7 @@ def test_every_form_of_one_list_reads_alike(content):
         (b"[{", "bad_json"),
         (b"[" * 10**5, "bad_json"),
     ],
-    ids=range(9),
+    ids=lambda value: str(value)[:20],
 )
 def test_what_is_no_list_is_refused_with_its_cause(content, code):
     with pytest.raises(BadInputError) as refusal:
@@ -148,11 +150,74 @@ def test_a_flash_list_is_noticed_and_can_be_read_as_regexes():
     assert [rule[0] for rule in listed()] == ["word", "regex"]
 
 
-def test_check_reports_a_runaway_and_finishes():
+def test_check_skips_a_slow_line_and_writes_nothing(home):
     run("rules", "add", "regex", "^(好+)+$")
-    result = run("check", "-", stdin="好" * 40 + "听")
-    assert (result.exit_code, "Rule 1 is too slow" in result.stderr) == (0, True)
-    assert "off (too slow)" in run("rules", "list").stdout
+    before = {path: path.read_bytes() for path in home.glob("*.sqlite3")}
+    result = run("check", "-", "--only", "rule", stdin="好" * 40 + "听\n好好")
+    assert (result.exit_code, "Rule 1 takes too long" in result.stderr) == (0, True)
+    assert "1 of 2 hidden" in result.stdout
+    assert {path: path.read_bytes() for path in home.glob("*.sqlite3")} == before != {}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_plain_list_reads_alike_however_it_was_saved(encoding, newline):
+    lines = ["[吃瓜]", "", "  前排 ", "/^第.名$/i", "a/b", "/(/", "#话题#", ""]
+    entries = read_blocklist(newline.join(lines).encode(encoding))
+    assert [(entry.pattern, entry.type if isinstance(entry, Rule) else entry.code) for entry in entries] == [
+        ("[吃瓜]", "word"),
+        ("前排", "word"),
+        ("/^第.名$/i", "regex"),
+        ("a/b", "word"),
+        ("/(/", "bad_regex"),
+        ("#话题#", "word"),
+    ]
+
+
+@given(st.lists(st.text("好听ab<[{#, 😀", min_size=1, max_size=5).map(str.strip).filter(bool), max_size=5))
+def test_any_words_come_through_a_plain_list(words):
+    rules = read_blocklist("\n".join(["前排", *words]).encode())
+    assert [(rule.type, rule.pattern) for rule in rules] == [("word", word) for word in ("前排", *words)]
+
+
+@pytest.mark.parametrize("form", ["json", "xml"])
+def test_an_export_comes_back_as_it_went(form, tmp_path, monkeypatch):
+    run("rules", "add", "user", "33", "--on", "danmaku")
+    run("rules", "add", "word", "前排")
+    content, before = run("rules", "export", "--format", form).stdout, listed()
+    # The player keeps only the hash.
+    for exported in (content, content.replace("uid", "other")):
+        assert "Added 0 of 2" in run("rules", "import", "-", stdin=exported).stdout
+    assert listed() == before
+    monkeypatch.setenv("LOCALGUARD_HOME", str(tmp_path / "other"))
+    run("rules", "import", "-", stdin=content)
+    assert [rule[:2] for rule in listed()] == [("user", "33"), ("word", "前排")]
+
+
+def test_no_command_passes_an_escape_sequence_to_the_terminal(tmp_path):
+    word = "\x1b]0;title\x07\x9b2J"
+    rows = [{"type": 0, "filter": word}, {"type": 1, "filter": f"({word}"}, {"type": 9, "filter": word}]
+    (tmp_path / "list.json").write_text(json.dumps(rows))
+    for command in (
+        ("import", tmp_path / "list.json"),
+        ("add", "name", word),
+        ("add", "regex", f"(?<{word}"),
+        ("list",),
+        ("list", "--json"),
+        ("export",),
+        ("export", "--format", "xml"),
+        ("remove", 1, 2),
+    ):
+        result = CliRunner().invoke(main, ["rules", *map(str, command)], color=True)
+        assert result.output and not set(result.output) & set("\x1b\x07\x9b"), command
+
+
+def test_a_flash_era_list_keeps_its_regexes(data_dir):
+    content = (data_dir / "bilibili/blocklists/jnxyp_Flash-Main-0.9.074-Plus.xml").read_bytes()
+    entries = read_blocklist(content, words_are_regexes=True)
+    # What is left out is a heading: a comment and nothing else.
+    assert {entry.code for entry in entries if isinstance(entry, Skipped)} <= {"empty"}
+    assert sum(isinstance(entry, Rule) for entry in entries) > 160
 
 
 @pytest.mark.parametrize("commands", [("rules export", "rules import"), ("backup", "restore")])

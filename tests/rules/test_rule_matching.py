@@ -63,14 +63,15 @@ def in_node(rules, lines, seconds=None):
 
 def in_localguard(rules, lines):
     drafts = {
-        rule: parse_draft({"type": rule[0], "pattern": rule[1], "origin": "imported"}) for rule in rules
+        rule: parse_draft({"type": rule[0], "pattern": rule[1], "origin": "imported", "created": 0})
+        for rule in rules
     }
     found = {rule: [] if isinstance(draft, Rule) else None for rule, draft in drafts.items()}
     for rule_type, matcher in (("word", Words), ("regex", Regexes)):
         own = [rule for rule in rules if rule[0] == rule_type and found[rule] is not None]
         if own:
             matches = matcher([drafts[rule].pattern for rule in own]).match(lines, math.inf, every=True)
-            assert [own[place] for place in matches.runaways] == []
+            assert matches.given_up == []
             for index, line in enumerate(lines):
                 for hit in matches.hits.get(line, ()):
                     found[own[hit.pattern]].append(index)
@@ -86,12 +87,12 @@ def test_the_corners_of_javascript():
 
 
 def test_random_regexes():
-    chance = random.Random(0)
+    rng = random.Random(0)
     pieces = [*"ab好😀.*+?|()[]^$-{}", "(?=", "(?!", "(?:", r"\1", r"\w", r"\b", r"\S", "{2}", "[^", "(a)"]
-    bodies = ("".join(chance.choices(pieces, k=chance.randint(1, 6))) for _ in range(1500))
-    rules = list(dict.fromkeys(("regex", chance.choice([body, f"/{body}/im"])) for body in bodies))
+    bodies = ("".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(1500))
+    rules = list(dict.fromkeys(("regex", rng.choice([body, f"/{body}/im"])) for body in bodies))
     lines = list(
-        dict.fromkeys("".join(chance.choices("abA好😀😁 \n-{", k=chance.randint(1, 5))) for _ in range(80))
+        dict.fromkeys("".join(rng.choices("abA好😀😁 \n-{", k=rng.randint(1, 5))) for _ in range(80))
     )
     assert in_localguard(rules, lines) == in_node(rules, lines)
 
@@ -115,8 +116,8 @@ def test_the_shared_lists_on_real_lines(data_dir):
     # One shared regex is exponential on this line, in Node too, so the player has no answer to compare with.
     valid = [rule for rule in rules if rule[0] == "regex" and not regexes.syntax_error(rule[1])]
     bait = ["2" + "3" * 40 + "笑死"]
-    (place,) = Regexes([pattern for _, pattern in valid]).match(bait, math.inf, every=True).runaways
-    runaway = valid[place]
+    ((index, _),) = Regexes([pattern for _, pattern in valid]).match(bait, math.inf, every=True).given_up
+    runaway = valid[index]
     with pytest.raises(subprocess.TimeoutExpired):
         in_node([runaway], bait, seconds=1)
     rules.remove(runaway)
@@ -174,20 +175,30 @@ def test_a_text_is_matched_once_until_its_type_of_rule_changes(monkeypatch):
     assert seen == ["a", "b" * 500]
 
 
-def test_only_the_runaway_is_blamed():
-    matches = Regexes(["听", RUNAWAY, r"(.+)\1{2,}听"]).match(["好", BAIT], math.inf, every=True)
-    assert (matches.runaways, [hit.pattern for hit in matches.hits[BAIT]]) == ({1}, [0, 2])
+def test_a_runaway_gives_up_only_its_own_line():
+    matcher = Regexes(["听", RUNAWAY, r"(.+)\1{2,}听"])
+    for _ in range(2):
+        matches = matcher.match(["好", BAIT, "好好"], math.inf, every=True)
+        assert matches.given_up == [(1, BAIT)]
+        found = {text: [hit.pattern for hit in hits] for text, hits in matches.hits.items()}
+        assert found == {"好": [1], BAIT: [0, 2], "好好": [1]}
 
 
-def test_a_regex_that_crawls_on_every_line_is_stopped_too():
-    lines = [f"{'好' * 15}{number}" for number in range(20_000)]
-    assert Regexes([RUNAWAY]).match(lines, math.inf).runaways == {0}
+def test_after_the_first_slow_line_each_gets_a_small_allowance(monkeypatch):
+    allowances, alone = [], regexes._seconds_alone
+    monkeypatch.setattr(regexes, "_seconds_alone", lambda *args: allowances.append(args[2]) or alone(*args))
+    matcher, baits = Regexes([RUNAWAY]), [f"{BAIT}{number}" for number in range(200)]
+    # As a segment brings them, and as a live room does.
+    matches = matcher.match([*baits, "好好"], math.inf)
+    for bait in baits[:20]:
+        matcher.match([bait], math.inf)
+    assert (len(matches.given_up), list(matches.hits)) == (200, ["好好"])
+    assert sum(allowances) < 0.15
 
 
-def test_many_runaways_do_not_add_up_past_the_deadline(monkeypatch):
-    monkeypatch.setattr(regexes, "_GRACE_SECONDS", 0.02)
+def test_many_runaways_do_not_add_up_past_the_deadline():
     matches = Regexes([f"{RUNAWAY}|{number}" for number in range(500)]).match([BAIT], time.monotonic())
-    assert (len(matches.runaways), matches.undecided) == (3, {BAIT})
+    assert matches.undecided == {BAIT}
 
 
 def test_interruptions_blame_nobody_and_lose_no_hit(monkeypatch):
@@ -199,5 +210,5 @@ def test_interruptions_blame_nobody_and_lose_no_hit(monkeypatch):
     neighbour.start()
     matches = Regexes(patterns).match(lines, math.inf, every=True)
     neighbour.join()
-    assert (matches, matches.runaways) == (expected, set())
+    assert (matches, matches.given_up) == (expected, [])
     assert len(matches.hits) > 300

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from localguard.core.item import Item
 from localguard.core.limits import REQUEST_BYTES, REQUEST_VALUES, holds_more_values
 from localguard.core.rule import Rule
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.daemon import Daemon, free_port
@@ -133,7 +133,7 @@ def test_commas_and_brackets_in_a_text_are_no_values():
 @pytest.mark.parametrize("is_damaged", [False, True])
 def test_on_a_full_disk_the_daemon_starts_and_judges_and_loses_nothing(home, monkeypatch, is_damaged):
     store, daemon = Store(home), Daemon(home, free_port())
-    RuleBook(store).add([Rule("word", "剧透")])
+    SavedRules(store).add([Rule("word", "剧透")])
     if is_damaged:
         store.path.write_bytes(b"garbage")
     saved = {path: path.read_bytes() for path in home.glob("*.sqlite3")}
@@ -157,7 +157,7 @@ def test_on_a_full_disk_the_daemon_starts_and_judges_and_loses_nothing(home, mon
 
         daemon.process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         assert daemon.call("POST", "/v1/rules", drafts)["revision"] > judged["revision"]
-    assert [rule.pattern for rule in RuleBook(store).rules()[0]] == ["剧透", "前排"]
+    assert [rule.pattern for rule in SavedRules(store).rules()[0]] == ["剧透", "前排"]
     assert len(store.set_aside()) == is_damaged
 
 

@@ -124,7 +124,7 @@ def test_levels_go_from_general_to_uploader_to_series(client):
         (word("a", surfaces=[]), "invalid"),
         (word("a", acton="allow"), "invalid"),
         ("a", "invalid"),
-        (regex("(?#note)a"), "bad_regex"),
+        (regex(r"a\Z"), "foreign_regex"),
         (regex("(" * 5000 + ")" * 5000), "bad_regex"),
         ({"type": "sender", "pattern": "0"}, "bad_sender"),
         ({"type": "user", "pattern": "某人"}, "bad_user"),
@@ -206,20 +206,132 @@ def test_a_preview_counts_each_rule_on_the_streams_lines(client):
     assert client.get("/v1/lines?stream=unknown").json == {"items": []}
 
 
-def test_a_runaway_is_switched_off_and_reported_each_time(client):
-    runaway, bait = regex("^(好+)+$"), "好" * 40 + "听"
-    trial = client.post(
-        "/v1/rules/preview", json={"rules": [runaway, regex("听")], "items": [{"text": bait}]}
-    )
-    assert [(rule["count"], rule["problem"]) for rule in trial.json["rules"]] == [(0, "too_slow"), (1, None)]
-    slow, innocent = add(client, runaway, regex("听"))["added"]
-    for _ in range(2):
-        revision = client.patch(f"/v1/rules/{slow['id']}", json={"enabled": True}).json["revision"]
-        assert rules_of(client) == [slow, innocent]
-        assert check(client, bait)[0]["findings"][-1]["rule"] == innocent["id"]
-        assert rules_of(client) == [{**slow, "enabled": False, "problem": "too_slow"}, innocent]
-        settings = client.get("/v1/settings").json
-        assert (settings["stopped_rules"], settings["revision"] > revision) == (1, True)
+def test_a_strangers_line_switches_no_rule_off(client):
+    runaway, bait = regex(r"^(\d+\s?)+$"), "2" + "3" * 60 + "哈"
+    lines = [{"text": bait}, {"text": "1 2 3"}]
+    trial = client.post("/v1/rules/preview", json={"rules": [runaway, regex("哈")], "items": lines})
+    assert [(rule["count"], rule["problem"]) for rule in trial.json["rules"]] == [(1, "too_slow"), (1, None)]
+    answer = add(client, runaway, regex("哈"))
+    slow, innocent = answer["added"]
+    assert [verdict["findings"][-1]["rule"] for verdict in check(client, *lines)] == [
+        innocent["id"],
+        slow["id"],
+    ]
+    assert client.get("/v1/rules").json == {"rules": [slow, innocent], "revision": answer["revision"]}
+
+
+def test_a_restore_switches_on_what_a_slow_line_switched_off_and_rewrites_nothing(client):
+    rules = [regex("(a+)+b", enabled=False, problem="too_slow"), regex(r"\Aa\Z", enabled=False)]
+    backup = {"localguard_backup": 2, "settings": {}, "rules": [{**rule, "created": 1} for rule in rules]}
+    client.post("/v1/restore", json=backup)
+    assert [(rule["pattern"], rule["enabled"], rule["problem"]) for rule in rules_of(client)] == [
+        ("(a+)+b", True, None),
+        (r"\Aa\Z", False, None),
+    ]
+
+
+def test_a_preview_leaves_out_what_would_stay(client):
+    add(client, word("不好听", action="allow"))
+    items = [
+        {"text": text, "kind": "live", "sender": uid} for uid, text in enumerate(("好听", "好听", "不好听"))
+    ]
+
+    def tried():
+        body = {"rules": [word("好听")], "items": items, "context": {"viewer": 1}}
+        answer = client.post("/v1/rules/preview", json=body).json
+        (reach,) = answer["rules"]
+        reasons = [obstacle["reason"] for obstacle in answer["obstacles"]]
+        return answer["matched"], reach["count"], reach["spared"], reach["inactive"], reasons
+
+    assert tried() == (1, 1, 2, 0, [])
+    client.patch("/v1/settings", json={"levels": {"rule": 0}})
+    assert tried() == (0, 0, 2, 1, ["rules_off"])
+
+
+def off_for(scope, level=0):
+    return {"scope": scope, "id": "7", "name": "某", "levels": {"rule": level, "ad": 3}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "causes"),
+    [
+        ({}, []),
+        ({"enabled": False}, ["paused"]),
+        ({"levels": {"rule": 0}}, ["general"]),
+        ({"surfaces": {"danmaku": {"rule": 0}}}, ["surface"]),
+        ({"surfaces": {"live": {"rule": 0}}}, []),
+        ({"levels": {"rule": 0}, "surfaces": {"danmaku": {"rule": 0}}}, ["general", "surface"]),
+        ({"enabled": False, "overrides": [off_for("uploader")]}, ["paused", "uploader"]),
+        ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series")]}, ["series"]),
+        ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series", 1)]}, []),
+    ],
+    ids=range(9),
+)
+def test_a_correction_says_whether_its_line_is_hidden_and_how_to_get_there(client, settings, causes):
+    client.patch("/v1/settings", json=settings)
+    page = {"uploader": 7, "series": 7}
+    body = {"rules": [{"type": "like", "pattern": SONG}], "item": {"text": SONG}, "context": page}
+    effect = client.post("/v1/rules", json=body).json["effect"]
+    assert [each.get("scope", each["reason"]) for each in effect["obstacles"]] == causes
+    assert [effect["applies"]] == hidden(client, SONG, **page) == [not causes]
+    for obstacle in effect["obstacles"]:
+        client.patch("/v1/settings", json=obstacle["fix"])
+    assert client.post("/v1/rules", json=body).json["effect"] == {"applies": True, "obstacles": []}
+    assert hidden(client, SONG, **page) == [True]
+
+
+def test_a_block_names_what_else_is_in_its_way(client):
+    def obstacles(sender, **context):
+        item = {"text": SONG, "kind": "comment", "sender": sender}
+        body = {"rules": [{"type": "user", "pattern": "33"}], "item": item, "context": context}
+        return client.post("/v1/rules", json=body).json["effect"]["obstacles"]
+
+    allowing = add(client, word("好听", action="allow"), regex("歌", action="allow"))["added"]
+    assert obstacles(33) == [{"reason": "allowed", "rule": rule} for rule in allowing]
+    assert obstacles(33, viewer=33) == [{"reason": "own"}]
+    assert obstacles(0) == [{"reason": "no_match"}]
+
+
+def test_a_review_counts_each_rule_once_and_can_switch_a_saved_one_off(client):
+    (saved,) = add(client, word("前排"))["added"]
+    drafts = client.post("/v1/rules/read", data="前排\n沙发\n沙发\n前排\n".encode("gbk")).json["rules"]
+    review = client.post("/v1/rules/review", json={"rules": drafts}).json
+    assert ([rule["pattern"] for rule in review["new"]], review["saved"]) == (["沙发"], [saved])
+    assert [entry["pattern"] for entry in review["skipped"]] == ["沙发", "前排"]
+    body = {"rules": review["new"], "changes": [{"id": saved["id"], "enabled": False}]}
+    answer = client.post("/v1/rules", json=body).json
+    assert (len(answer["added"]), answer["skipped"], answer["previous"]) == (1, [], [saved])
+    assert [rule["enabled"] for rule in rules_of(client)] == [False, True]
+
+
+def test_a_shared_phrase_is_offered_with_its_preview_and_not_applied(client):
+    def offered():
+        return client.post("/v1/rules/suggestions", json={"items": [{"text": "饮水机申请出战"}]}).json
+
+    lines = ("为什么台灯申请出战了", "为什么冰箱也申请出战了", "为什么还不更新", "为什么还不更新！！")
+    examples = add(client, *({"type": "like", "pattern": line} for line in lines))["added"]
+    (suggestion,), preview = offered().values()
+    assert (suggestion["rule"]["pattern"], suggestion["examples"]) == ("申请出战", examples[:2])
+    assert (preview["rules"][0]["count"], rules_of(client)) == (1, examples)
+    add(client, suggestion["rule"])
+    assert offered()["suggestions"] == []
+
+
+def test_a_blocked_person_keeps_their_name_and_line_through_a_backup(client):
+    add(client, {"type": "user", "pattern": "33", "person": "某人", "line": "\ud83d" + "长" * 300})
+    client.post("/v1/restore", json=client.get("/v1/backup").json)
+    assert [(rule["person"], rule["line"]) for rule in rules_of(client)] == [("某人", "\ufffd" + "长" * 199)]
+
+
+def test_a_name_rule_reads_the_authors_name_alone(client):
+    add(client, {"type": "name", "pattern": "ai小助手", "surfaces": ["comment"]})
+    lines = [("comment", "某AI小助手", SONG), ("live", "AI小助手", SONG), ("comment", "某人", "谢谢AI小助手")]
+    items = [{"text": text, "kind": kind, "author": {"name": name}} for kind, name, text in lines]
+    found = [
+        [each.get("rule_type") for each in verdict["findings"]] for verdict in check(client, *items, SONG)
+    ]
+    assert ["name" in types for types in found] == [True, False, False, False]
+    assert client.get("/v1/rules/export").json["skipped"][0]["code"] == "name_rule"
 
 
 def test_texts_that_the_regexes_had_no_time_for_are_pending(client, monkeypatch):

@@ -13,7 +13,7 @@ import pytest
 from localguard.core.errors import StoreError
 from localguard.core.rule import Rule
 from localguard.core.settings import Override, ProtectedName, SettingsChange
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.storage import datafile
 from localguard.storage.backup import make_backup
 from localguard.storage.names import SavedNames
@@ -27,7 +27,7 @@ PAGE = 4096
 @pytest.fixture
 def store(home):
     store = Store(home)
-    RuleBook(store).add([Rule("word", f"剧透{number}") for number in range(200)])
+    SavedRules(store).add([Rule("word", f"剧透{number}") for number in range(200)])
     SavedNames(store).add(ProtectedName(name="星野", aliases=("小星",)))
     override = Override(scope="uploader", id=1, levels={"ad": 3})
     store.change_settings(SettingsChange(levels={"junk": 1}, overrides=[override]))
@@ -40,7 +40,7 @@ def everything(store):
 
 
 def patterns(home):
-    return {rule.pattern for rule in RuleBook(Store(home)).rules()[0]}
+    return {rule.pattern for rule in SavedRules(Store(home)).rules()[0]}
 
 
 DAMAGE = {
@@ -58,7 +58,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("noticed_by", ["a new process", "a read", "a write"])
 def test_a_damaged_file_is_set_aside_and_everything_comes_back(home, store, damage, noticed_by):
-    book = RuleBook(store)
+    book = SavedRules(store)
     saved, revision, in_force = everything(store), store.settings()[1], book.in_force()
     damaged = DAMAGE[damage](store.path.read_bytes())
     store.path.unlink()
@@ -102,7 +102,7 @@ def test_with_both_files_damaged_it_keeps_both_and_starts_anew(home, store, capl
     revision = store.settings()[1]
     for name in ("localguard", "spare"):
         (home / f"{name}.sqlite3").write_text(name)
-    RuleBook(store).add([Rule("word", "新的")])
+    SavedRules(store).add([Rule("word", "新的")])
     assert patterns(home) == {"新的"} and store.settings()[1] > revision
     assert {path.read_text() for path in store.set_aside()} == {"localguard", "spare"}
     assert "starts anew" in caplog.text
@@ -112,7 +112,7 @@ def test_many_recover_at_once_and_every_change_counts(home, store):
     store.path.write_bytes(b"garbage")
     words = {f"同时{number}" for number in range(6)}
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda word: RuleBook(Store(home)).add([Rule("word", word)]), words))
+        list(pool.map(lambda word: SavedRules(Store(home)).add([Rule("word", word)]), words))
     assert len(patterns(home)) == 206 and len(store.set_aside()) == 1
 
 
@@ -145,7 +145,7 @@ def test_a_file_that_another_program_holds_open_is_set_aside_later(home, store, 
     store.path.write_bytes(b"garbage")
     with monkeypatch.context() as windows:
         windows.setattr(datafile, "_move", refuse)
-        assert len(RuleBook(store).rules()[0]) == 200
+        assert len(SavedRules(store).rules()[0]) == 200
         with pytest.raises(StoreError, match="in use"):
             store.change_settings(SettingsChange())
         assert store.path.read_bytes() == b"garbage"
@@ -166,7 +166,7 @@ def test_a_command_says_what_it_set_aside_and_goes_on(store):
 KILLED_WRITERS = """
 import itertools, os, shutil, signal, sys
 from pathlib import Path
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.core.rule import Rule
 from localguard.storage.store import Store
 
@@ -182,7 +182,7 @@ for fatal in itertools.count():
 
         sys.setprofile(watch)
         # More than SQLite's cache holds, so that pages reach the file before the commit.
-        RuleBook(Store(home)).add([Rule("word", f"{number}" + "长" * 9000) for number in range(100)])
+        SavedRules(Store(home)).add([Rule("word", f"{number}" + "长" * 9000) for number in range(100)])
         os._exit(0)
     if os.wait()[1] == 0:
         break
@@ -198,7 +198,7 @@ def test_a_kill_at_any_step_leaves_all_of_a_change_or_none(home, store, tmp_path
     assert list(tmp_path.glob("killed/*/localguard.sqlite3-journal"))
     counts = set()
     for folder in (tmp_path / "killed").iterdir():
-        assert len(RuleBook(Store(folder, read_only=True)).rules()[0]) in (200, 300)
+        assert len(SavedRules(Store(folder, read_only=True)).rules()[0]) in (200, 300)
         survivors = patterns(folder)
         counts.add(len(survivors))
         assert [path.read_bytes() for path in Store(folder).set_aside()] == [b"garbage"] * is_recovering

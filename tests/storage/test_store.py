@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from localguard.core.categories import DEFAULT_LEVELS
 from localguard.core.rule import Rule
 from localguard.core.settings import NameChange, ProtectedName, Settings, SettingsChange
-from localguard.rules.book import RuleBook
+from localguard.rules.saved import SavedRules
 from localguard.storage.datafile import DataFile
 from localguard.storage.names import SavedNames
 from localguard.storage.store import Store
@@ -35,7 +35,7 @@ def test_simultaneous_edits_of_one_name_all_count(home):
 
 
 def test_what_was_removed_lingers_in_no_file(home):
-    names, rules = SavedNames(Store(home)), RuleBook(Store(home))
+    names, rules = SavedNames(Store(home)), SavedRules(Store(home))
     saved = names.add(ProtectedName(name="星野", aliases=("小星",)))
     (correction,) = rules.add([Rule("like", "星光" * 3000)]).added
 
@@ -50,7 +50,7 @@ def test_what_was_removed_lingers_in_no_file(home):
 
 def test_a_requests_reads_open_no_file_while_nothing_changes(home, monkeypatch):
     store = Store(home)
-    tokens, book = Tokens(store), RuleBook(store)
+    tokens, book = Tokens(store), SavedRules(store)
     token = tokens.issue("client")
     first = tokens.grant(token), store.settings(), book.in_force()
     monkeypatch.delattr(DataFile, "load")
