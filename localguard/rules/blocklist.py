@@ -31,8 +31,11 @@ _NOT_A_LIST = (
 # A list of words may well begin with [doge] or <3.
 _XML_START = re.compile(r"<(?:[?!]|[A-Za-z][\w:.-]*(?:[\s/>]|\Z))")
 _JSON_START = re.compile(r'\[\s*(?:[\[\]{"]|\d+\s*,|\Z)|\{\s*(?:["}]|\Z)')
-# Binary files and subtitles.
-_NOT_WORDS = re.compile(r"[\x00-\x08\x0e-\x19]|\A\[Script Info\]|\d\d[,.]\d{3} --> \d")
+# Binary files, subtitles, and JSON or XML with other text in front.
+_NOT_WORDS = re.compile(
+    r"[\x00-\x08\x0e-\x19]|\A\[Script Info\]|\d\d[,.]\d{3} --> \d"
+    r'|"(?:filter|localguard_backup)"\s*:|</(?:item|filters|d)>'
+)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Written as escapes, since an export may go to a terminal.
 _CONTROLS = re.compile("[\r\n\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -112,7 +115,9 @@ def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
 
 
 def _text_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
-    if not text or _NOT_WORDS.search(text):
+    if not text:
+        raise BadInputError("The file is empty.", "not_a_blocklist")
+    if _NOT_WORDS.search(text):
         _refuse()
     # Lists are joined by pasting, which leaves byte order marks inside.
     stripped = (line.strip().strip("\ufeff") for line in io.StringIO(text, newline=None))

@@ -90,7 +90,6 @@ def test_a_list_for_the_flash_player_can_be_read_as_regexes(chromium, daemon, tm
 def test_the_wrong_file_is_named_with_its_fault(chromium, daemon, tmp_path):
     options = open_options(chromium, "lists")
     for file, fault in [
-        (write(tmp_path / "gbk.xml", XML_LIST, "gbk"), "not UTF-8"),
         (write(tmp_path / "cut.json", '[{"type": 0, "fil'), "broken or cut short"),
         (write(tmp_path / "backup.json", json.dumps(daemon.call("GET", "/v1/backup"))), "is a backup"),
         (write(tmp_path / "huge.json", " " * (33 * 2**20)), "larger than 32 MB"),

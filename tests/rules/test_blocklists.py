@@ -71,6 +71,8 @@ def test_every_form_of_one_list_reads_alike(content):
     [
         (b"", "not_a_blocklist"),
         (b"\x08\x01\x00\x00", "not_a_blocklist"),
+        (f"// mine\n{json.dumps(ROWS)}".encode(), "not_a_blocklist"),
+        (f"mine\n{LIST}".encode(), "not_a_blocklist"),
         (b"[Script Info]\nTitle: a", "not_a_blocklist"),
         (xml(element("a")), "not_a_blocklist"),
         (b'[{"text": "a"}]', "not_a_blocklist"),

@@ -60,6 +60,11 @@ def test_a_released_backup_restores(home, version):
     assert_holds_the_choices(Store(home), version)
 
 
+def test_a_regex_that_a_slow_line_switched_off_comes_back_on(home):
+    stored_database(home, 4, "UPDATE rules SET problem = 'too_slow' WHERE type = 'regex';")
+    assert all(rule["enabled"] and not rule["problem"] for rule in make_backup(Store(home))["rules"])
+
+
 def test_a_backup_from_before_a_setting_puts_it_back_to_its_default(home):
     for version in (3, 2):
         restore_backup(Store(home), read_backup((STORED / f"backup-{version}.json").read_bytes()))
