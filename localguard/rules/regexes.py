@@ -31,20 +31,22 @@ _MEMORY_BYTES = 256 * 2**20
 _WRAPPED = re.compile(r"/([^\n\r\u2028\u2029]+)/([img]{0,3})")
 
 _PROGRAM = """
-var compiled = [], texts = [], hits = [], matched = [], every = false, cursor = 0;
+var compiled = [], texts = [], hits = [], matched = [], every = false, progress = [0];
+function cursor() { return progress[0]; }
+function moveTo(step) { progress[0] = step; }
 function load(json) {
   // With `g`, a regex would start each line where it left the last.
   compiled = JSON.parse(json).map(([body, flags]) => new RegExp(body, flags.replace("g", "")));
 }
 function begin(json, all) { texts = JSON.parse(json); every = all; hits = []; matched = []; }
-// A step is one regex on one line. An interrupted step is `cursor`; run again, its hit may be there twice.
+// A step is one regex on one line. An interrupted step is `cursor()`; run again, its hit may be there twice.
 function run(start, end) {
-  const lines = texts, done = matched, count = lines.length;
+  const lines = texts, done = matched, step = progress, count = lines.length;
   for (let index = Math.floor(start / count); index * count < end; index++) {
     const regex = compiled[index], first = index * count, stop = Math.min(count, end - first);
     for (let line = Math.max(0, start - first); line < stop; line++) {
       if (done[line]) continue;
-      cursor = first + line;
+      step[0] = first + line;
       const found = regex.exec(lines[line]);
       if (!found) continue;
       hits.push([line, index, found.index, found.index + found[0].length]);
@@ -107,9 +109,7 @@ class Regexes:
         step, steps, overtime = 0, len(self._sources) * len(chunk), 0.0
         given_up: list[tuple[int, str]] = []
         while not _finishes(engine, step, steps, _SHORT_SLICE_SECONDS if given_up else _SLICE_SECONDS):
-            step = engine.get("cursor")
-            if step == steps:
-                break
+            step = engine.get("cursor")()
             if overtime > _OVERTIME_SECONDS and time.monotonic() > deadline:
                 return None
             index, line = divmod(step, len(chunk))
@@ -151,7 +151,7 @@ def _finishes(
     engine: quickjs.Context, start: int, end: int, seconds: float, *, raises_errors: bool = False
 ) -> bool:
     """False if it is interrupted, and without `raises_errors` also if the engine fails."""
-    engine.set("cursor", start)
+    engine.get("moveTo")(start)
     engine.set_time_limit(seconds)
     try:
         engine.get("run")(start, end)
