@@ -75,9 +75,9 @@ def _vetted(draft: Rule) -> Rule | Skipped:
         return Skipped(draft.pattern[:100], "too_long", reason)
     if _HALF_CHARACTER.search(pattern + draft.note):
         return Skipped(pattern, "invalid", "it holds half of a character")
-    if draft.type == "regex" and (error := syntax_error(pattern)):
+    if draft.type == "regex" and (fault := syntax_error(pattern)):
         return Skipped(
-            draft.pattern, "bad_regex", Message("JavaScript cannot compile it: {error}", error=error)
+            draft.pattern, "bad_regex", Message("JavaScript cannot compile it: {error}", error=fault)
         )
     if draft.type == "sender":
         pattern = pattern.strip()

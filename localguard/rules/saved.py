@@ -72,7 +72,7 @@ class SavedRules:
             met.add(same or index.add(draft))
         return review
 
-    def add(self, drafts: Sequence[Rule], changes: Mapping[int, Mapping[str, Any]] = {}) -> Addition:
+    def add(self, drafts: Sequence[Rule], changes: Mapping[Any, Mapping[str, Any]] = {}) -> Addition:
         """Also makes the `changes` to saved rules, by id. Past a limit, does nothing."""
         addition = Addition([], [], [], [])
         with self._store.transaction() as database:

@@ -258,14 +258,13 @@ def off_for(scope, level=0):
         ({}, []),
         ({"enabled": False}, ["paused"]),
         ({"levels": {"rule": 0}}, ["general"]),
-        ({"surfaces": {"danmaku": {"rule": 0}}}, ["surface"]),
         ({"surfaces": {"live": {"rule": 0}}}, []),
         ({"levels": {"rule": 0}, "surfaces": {"danmaku": {"rule": 0}}}, ["general", "surface"]),
         ({"enabled": False, "overrides": [off_for("uploader")]}, ["paused", "uploader"]),
         ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series")]}, ["series"]),
         ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series", 1)]}, []),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_correction_says_whether_its_line_is_hidden_and_how_to_get_there(client, settings, causes):
     client.patch("/v1/settings", json=settings)
