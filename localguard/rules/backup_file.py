@@ -27,7 +27,7 @@ def read_backup(data: bytes) -> Backup:
     if version > VERSION:
         raise BadInputError("This backup was made by a newer LocalGuard. Update this one.", "newer_backup")
     if version < OLDEST_VERSION:
-        raise _damaged(f"no LocalGuard writes version {version}")
+        raise _damaged(f"its version must be at least {OLDEST_VERSION}")
     if backup.keys() - {"names"} != _SECTIONS or not isinstance(backup["rules"], list):
         raise _damaged('it must hold "settings" and a list of "rules", and besides them only "names"')
     try:

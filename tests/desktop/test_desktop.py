@@ -101,7 +101,7 @@ def test_a_taken_port_is_named_to_the_extension_and_to_the_viewer(session):
         session.environment["LANG"] = "zh_CN.UTF-8"
         session.run("--port", session.port, program="localguard-desktop", status=2)
     note = Path(wait_for(session.shown, "the note")[0]).read_text()
-    assert "没能启动" in note
+    assert "启动失败" in note
     assert "in use" in note
 
 
