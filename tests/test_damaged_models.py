@@ -93,6 +93,16 @@ def test_doctor_names_a_missing_model(models):
     assert "Check --models" in result.output
 
 
+@pytest.mark.parametrize("name", ["spam", "offense"])
+def test_with_a_damaged_model_no_file_passes_for_filtered(models, tmp_path, name):
+    cut_short(models / name / "model.onnx")
+    (path := tmp_path / "a.txt").write_text(LINES[name].text, encoding="utf-8")
+    for command in (["check"], ["filter", "-o", str(tmp_path / "b.txt")]):
+        result = CliRunner().invoke(main, ["--models", str(models), *command, str(path)])
+        assert (result.exit_code, f"The {name} model is damaged" in result.stderr) == (2, True)
+    assert not (tmp_path / "b.txt").exists()
+
+
 def test_the_fingerprint_follows_the_models(models):
     before = Pipeline(models).models.fingerprint()
     assert Pipeline(models).models.fingerprint() == before

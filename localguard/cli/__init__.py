@@ -1,9 +1,6 @@
-"""The `localguard` command. Exit status: 0 done, 2 bad input or usage."""
+"""The `localguard` command. Exit status: 0 done, 2 bad input or usage, or not done."""
 
-import io
-import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,36 +8,32 @@ import click
 from localguard import __version__
 from localguard.cli.backup import backup, restore
 from localguard.cli.bench import bench
+from localguard.cli.check import check
 from localguard.cli.daemon import doctor, open_page, serve, token
 from localguard.cli.desktop import autostart, desktop, quit_daemon, register, unregister
-from localguard.cli.judging import check, filter_file
+from localguard.cli.filtering import filter_file
+from localguard.cli.language import translate_click
 from localguard.cli.models import shared_options
 from localguard.cli.opinions import opinions
 from localguard.cli.rules import rules
+from localguard.cli.terminal import guarded_streams, warn
 from localguard.core.errors import LocalGuardError
-
-
-class _Failure(click.ClickException):
-    exit_code = 2
+from localguard.core.messages import Message
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        with guarded_streams():
+            return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
-        # Python leaves a closed stream as None, as under `pythonw`.
-        sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
-        sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
-        # A redirected stream on Windows has a legacy encoding, which cannot hold danmaku.
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except LocalGuardError as error:
-            raise _Failure(str(error)) from None
-        except OSError as error:
-            raise _Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
+        except (LocalGuardError, OSError) as error:
+            warn(Message("Error: {message}", message=error))
+            raise click.exceptions.Exit(2) from None
 
 
 @click.group(
@@ -72,6 +65,9 @@ def main(context: click.Context) -> None:
     """Hides insults, fights, ads and junk in bilibili's danmaku. With no command, runs the daemon."""
     if context.invoked_subcommand is None:
         context.invoke(serve)
+
+
+translate_click(main)
 
 
 def desktop_main() -> None:

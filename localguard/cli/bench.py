@@ -11,6 +11,8 @@ from localguard.core.errors import BadInputError
 from localguard.core.item import Item
 from localguard.core.limits import REQUEST_BYTES, REQUEST_ITEMS
 from localguard.formats.reading import source_of
+from localguard.formats.segment import Segment
+from localguard.formats.xml import Xml
 from localguard.text.normalisation import MAX_JUDGED_CHARACTERS
 
 
@@ -25,8 +27,10 @@ def bench(file: Path, as_json: bool) -> None:
 
     with file.open("rb") as opened, source_of(opened, str(file)) as source:
         items = [record.item for record in islice(source.records(), REQUEST_ITEMS + 1)]
-        is_reply = source.is_danmaku and source.size <= REQUEST_BYTES and len(items) <= REQUEST_ITEMS
-        reply = b"".join(source.chunks(0, source.size)) if is_reply else None
+        content = source.format.content
+        is_small = content.size <= REQUEST_BYTES and len(items) <= REQUEST_ITEMS
+        is_reply = is_small and isinstance(source.format, Xml | Segment)
+        reply = content.read(0, content.size) if is_reply else None
     texts = [item.text[:MAX_JUDGED_CHARACTERS] for item in items if isinstance(item, Item)]
     if not texts:
         raise BadInputError(f"{file} holds no line to measure with.")

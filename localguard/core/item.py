@@ -39,7 +39,12 @@ class Item:
     protect: Annotated[
         tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)
     ] = ()
+    title: str = ""
+    # The text of the comment that this one answers.
+    parent: str = ""
     author: Author | None = None
+    pinned: bool = False
+    links: tuple[str, ...] = ()
 
     @property
     def is_craft(self) -> bool:

@@ -16,3 +16,8 @@ class Message(str):
         message = super().__new__(cls, template.format(**values) if values else template)
         message.template, message.values = template, values
         return message
+
+
+def reason(error: OSError) -> Message:
+    """The system's own words, without its number."""
+    return Message(error.strerror or str(error))

@@ -42,6 +42,8 @@ class Verdict:
     is_pending: bool = False
     allowed_by: int | None = None
     own: bool = False
+    # How many lines this one stands for, once copies are merged.
+    count: int = 1
 
     @property
     def scores(self) -> dict[str, float]:

@@ -1,1 +1,1 @@
-"""One reader for each kind of file."""
+"""One reader and writer for each file format. `base.py` is their interface, and `source.py` lists them."""

@@ -5,8 +5,9 @@ import math
 from typing import NamedTuple
 
 from localguard.core.errors import BadInputError
+from localguard.core.messages import Message
 
-NOT_TEXT = "It is not UTF-8, UTF-16 or GBK text, or it is damaged. Save it as UTF-8 and try again."
+NOT_TEXT = Message("not text in UTF-8, UTF-16 or GBK, or damaged. Save it as UTF-8 and try again")
 
 
 class Decoded(NamedTuple):

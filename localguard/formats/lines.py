@@ -1,13 +1,48 @@
-"""Text with one item a line, and JSON Lines."""
+"""Lines of UTF-8 with their places, for the formats that are made of lines."""
 
 import io
-import json
-from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
 
 from localguard.core.errors import BadInputError
-from localguard.core.item import BadItem, Item, parse_item
+from localguard.core.item import BadItem
+from localguard.core.messages import Message
+from localguard.formats.content import BOM
 from localguard.formats.records import RECORD_BYTES, RECORD_TOO_LARGE, ByteRange, Record
+
+
+class Line(NamedTuple):
+    number: int
+    # With its line break. None if it is too large.
+    text: str | None
+    # The first line's leaves out the byte order mark, which belongs to the file.
+    place: ByteRange
+
+    def bad(self, cause: str = RECORD_TOO_LARGE) -> Record:
+        return Record(BadItem(in_line(self.number, cause)), self.place)
+
+
+def in_line(number: int, cause: str | Exception) -> Message:
+    return Message("line {number}: {cause}", number=number, cause=cause)
+
+
+def lines_in(chunks: Iterable[bytes]) -> Iterator[Line]:
+    for number, (line, (start, end)) in enumerate(_split(chunks), 1):
+        if end - start > RECORD_BYTES:
+            yield Line(number, None, (start, end))
+            continue
+        if number == 1 and line.startswith(BOM):
+            line, start = line[len(BOM) :], len(BOM)
+        try:
+            text = line.decode()
+        except UnicodeDecodeError:
+            raise BadInputError(in_line(number, Message("damaged, or in another encoding"))) from None
+        yield Line(number, text, (start, end))
+
+
+def first_line(head: bytes) -> bytes:
+    """The first that is not blank."""
+    return next(iter(head.removeprefix(BOM).lstrip().splitlines()), b"")
 
 
 def read_lines(file: BinaryIO, name: str) -> Iterator[str]:
@@ -16,35 +51,12 @@ def read_lines(file: BinaryIO, name: str) -> Iterator[str]:
         for line in io.TextIOWrapper(file, encoding="utf-8-sig"):
             yield line.removesuffix("\n")
     except UnicodeDecodeError:
-        raise BadInputError(f"{name} is not UTF-8 text. Save it as UTF-8 and try again.") from None
+        raise BadInputError(
+            Message("{name} is not UTF-8 text. Save it as UTF-8 and try again.", name=name)
+        ) from None
 
 
-def stream_text(chunks: Iterable[bytes]) -> Iterator[Record]:
-    """A line's number is its id."""
-    return _records(chunks, lambda line, number: Item(line, id=str(number)))
-
-
-def stream_json_lines(chunks: Iterable[bytes]) -> Iterator[Record]:
-    return _records(chunks, _json_item)
-
-
-def _records(chunks: Iterable[bytes], item_of: Callable[[str, int], Item | BadItem]) -> Iterator[Record]:
-    """A blank line is no item."""
-    for number, (line, (start, end)) in enumerate(_lines(chunks), 1):
-        if end - start > RECORD_BYTES:
-            yield Record(BadItem(f"line {number}: {RECORD_TOO_LARGE}"), (start, end))
-            continue
-        try:
-            text = line.rstrip(b"\r\n").decode("utf-8" if start else "utf-8-sig")
-        except UnicodeDecodeError:
-            raise BadInputError(
-                f"not UTF-8 text (in line {number}). Save it as UTF-8 and try again"
-            ) from None
-        if text.strip():
-            yield Record(item_of(text, number), (start, end))
-
-
-def _lines(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, ByteRange]]:
+def _split(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, ByteRange]]:
     """Of a line that is too large, only the place is whole."""
     last, start, dropped = b"", 0, 0
     for chunk in filter(None, chunks):
@@ -58,13 +70,3 @@ def _lines(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, ByteRange]]:
             dropped, last = dropped + len(last) - 1, last[-1:]
     if last:
         yield last, (start, start + dropped + len(last))
-
-
-def _json_item(line: str, number: int) -> Item | BadItem:
-    try:
-        item = parse_item(json.loads(line))
-    except (ValueError, RecursionError):
-        item = BadItem("not JSON; each line holds one whole object")
-    if isinstance(item, BadItem):
-        item.error = f"line {number}: {item.error}"
-    return item

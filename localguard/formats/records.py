@@ -1,16 +1,20 @@
-"""What the readers share: items that know their place in the bytes."""
+"""What the formats share: items that know their place in the bytes, and edits to those bytes."""
 
 import json
+import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from localguard.core.item import POSITIONED_MODE, BadItem, Item
+from localguard.core.item import POSITIONED_MODE, SCRIPT_MODES, BadItem, Item
+from localguard.core.messages import Message
 
 ByteRange = tuple[int, int]
 # What one line or element may weigh, and so how far ahead a reader ever looks.
 RECORD_BYTES = 8 * 2**20
-RECORD_TOO_LARGE = "larger than 8 MB, the limit for one item"
+RECORD_TOO_LARGE = Message("larger than 8 MB, the limit for one item")
 _VISIBLE_TEXT = 4
+# Old editors wrote raw line breaks into the strings. A bare number is text on the screen too.
+_POSITIONED = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 
 
 class Record(NamedTuple):
@@ -18,22 +22,49 @@ class Record(NamedTuple):
     place: ByteRange
 
 
+class Edit(NamedTuple):
+    start: int
+    end: int
+    replacement: bytes = b""
+
+
+def count_mark(count: int) -> bytes:
+    return f" ×{count}".encode()
+
+
+def can_show_count(item: Item | BadItem) -> bool:
+    """The text of a positioned or scripted danmaku is code, which a mark would break."""
+    return isinstance(item, Item) and item.mode != POSITIONED_MODE and item.mode not in SCRIPT_MODES
+
+
 def visible_text(content: str, mode: int) -> str:
     """A positioned danmaku wraps its text in a JSON array of coordinates and effects."""
     if mode != POSITIONED_MODE or not content.lstrip().startswith("["):
         return content
     try:
-        # Old editors wrote raw line breaks into the strings. A bare number is text on the screen too.
-        text = json.loads(content, strict=False, parse_int=str, parse_float=str)[_VISIBLE_TEXT]
+        text = _POSITIONED.decode(content)[_VISIBLE_TEXT]
     except (ValueError, IndexError, RecursionError):
         return content
     return text if isinstance(text, str) else content
 
 
+def number_in(field: Any) -> float | None:
+    try:
+        value = float(field)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def edited(data: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
+    """`data` with the sorted `edits` made."""
+    pieces, position = [], 0
+    for start, end, replacement in edits:
+        pieces += data[position:start], replacement
+        position = end
+    return b"".join([*pieces, data[position:]])
+
+
 def cut(data: bytes, ranges: Iterable[ByteRange]) -> bytes:
     """`data` without the sorted `ranges`."""
-    kept, position = [], 0
-    for start, end in ranges:
-        kept.append(data[position:start])
-        position = end
-    return b"".join([*kept, data[position:]])
+    return edited(data, (Edit(*place) for place in ranges))

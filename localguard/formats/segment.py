@@ -1,20 +1,29 @@
 """The player's protobuf replies. The outer message is walked by hand, to learn where each record lies."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 from google.protobuf import descriptor_pb2, message_factory
 from google.protobuf.message import DecodeError
 
 from localguard.core.errors import BadInputError
-from localguard.core.item import BadItem, Item
-from localguard.formats.records import Record, visible_text
+from localguard.core.item import POSITIONED_MODE, BadItem, Item
+from localguard.core.messages import Message
+from localguard.formats.base import Format, Hints
+from localguard.formats.content import Content
+from localguard.formats.records import Edit, Record, count_mark, visible_text
 
 _VARINT, _BYTES = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 # A real reply has a handful.
 _MOST_OTHER_FIELDS = 100_000
-_RECORD_TAG = 1 << 3 | _BYTES
+_RECORD_TAG, _TEXT_TAG = 1 << 3 | _BYTES, 7 << 3 | _BYTES
+# A reply opens with a record or, if it has none, with its state or its range. Each has small numbers,
+# which text has not.
+_OPENING = re.compile(rb"(?:\x0a[\x80-\xff]{0,3}[\x00-\x7f][\x08\x10\x18\x32\x3a]|[\x10\x22])")
+_SMALL_NUMBER = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_DAMAGED_RECORD = Message("this record is damaged")
 
 
 def _record_class() -> Any:
@@ -38,48 +47,103 @@ def _record_class() -> Any:
 _Danmaku = _record_class()
 
 
+class Segment(Format):
+    name = Message("a protobuf segment")
+    suffixes = (".so", ".pb")
+
+    @classmethod
+    def recognise(cls, content: Content, hints: Hints) -> Self | None:
+        head = content.head
+        if not (_OPENING.match(head) and _SMALL_NUMBER.search(head)):
+            return None
+        try:
+            first = next(read_segment(head), None)
+        except BadInputError:
+            return None
+        return cls(content) if first is None or isinstance(first.item, Item) else None
+
+    def records(self) -> Iterator[Record]:
+        """A segment holds six minutes of a video, so it is read whole."""
+        return read_segment(self.content.read(0, self.content.size))
+
+    def count_edit(self, record: Record, count: int) -> Edit | None:
+        """The whole record, since two lengths change with its text."""
+        entry = self.content.read(*record.place)
+        body, text, position = entry[_field(entry, 0)[1] :], None, 0
+        try:
+            while position < len(body):
+                tag, value, end = _field(body, position)
+                if tag == _TEXT_TAG:
+                    text = position, value, end
+                position = end
+        except BadInputError:
+            return None
+        if text is None:
+            return None
+        start, value, end = text
+        body = body[:start] + _with_length(_TEXT_TAG, body[value:end] + count_mark(count)) + body[end:]
+        return Edit(*record.place, _with_length(_RECORD_TAG, body))
+
+
 def read_segment(data: bytes) -> Iterator[Record]:
-    position = others = 0
-    while position < len(data):
+    """The player waits for this loop, so the usual record is read without a call of ours."""
+    position, others, size = 0, 0, len(data)
+    parse, new_tuple = _Danmaku.FromString, tuple.__new__
+    while position < size:
         start = position
-        tag, position = _varint(data, position)
-        wire_type = tag & 7
-        if wire_type == _BYTES and tag >= 8:
-            size, body = _varint(data, position)
-            position = body + size
-        elif wire_type == _VARINT and tag >= 8:
-            _, position = _varint(data, position)
-        elif wire_type in _FIXED_SIZES and tag >= 8:
-            position += _FIXED_SIZES[wire_type]
+        if data[start] == _RECORD_TAG and start + 2 < size and data[start + 2] < 0x80:
+            length, body = data[start + 1], start + 2
+            if length >= 0x80:
+                length, body = length - 0x80 + (data[body] << 7), body + 1
+            position = body + length
+            if position > size:
+                raise _damaged(start)
         else:
-            raise _damaged(start)
-        others += tag != _RECORD_TAG
-        if position > len(data) or others > _MOST_OTHER_FIELDS:
-            raise _damaged(start)
-        if tag == _RECORD_TAG:
-            yield Record(_item(data[body:position]), (start, position))
+            tag, body, position = _field(data, start)
+            if tag != _RECORD_TAG:
+                others += 1
+                if others > _MOST_OTHER_FIELDS:
+                    raise _damaged(start)
+                continue
+        try:
+            entry = parse(data[body:position])
+        except DecodeError:
+            yield Record(BadItem(_DAMAGED_RECORD), (start, position))
+            continue
+        text, mode = entry.content.decode("utf-8", "replace"), entry.mode
+        item = Item(
+            visible_text(text, mode) if mode == POSITIONED_MODE else text,
+            entry.id_text.decode("utf-8", "replace") or str(entry.id),
+            "danmaku",
+            entry.milliseconds / 1000,
+            mode,
+            entry.pool,
+            entry.sender.decode("utf-8", "replace"),
+        )
+        yield new_tuple(Record, (item, (start, position)))
 
 
-def _item(body: bytes) -> Item | BadItem:
-    try:
-        record = _Danmaku.FromString(body)
-    except DecodeError:
-        return BadItem("this record is damaged")
-    mode = record.mode
-    return Item(
-        visible_text(record.content.decode("utf-8", "replace"), mode),
-        record.id_text.decode("utf-8", "replace") or str(record.id),
-        "danmaku",
-        record.milliseconds / 1000,
-        mode,
-        record.pool,
-        record.sender.decode("utf-8", "replace"),
-    )
+def _field(data: bytes, start: int) -> tuple[int, int, int]:
+    """Its tag, where its value starts, and where it ends."""
+    tag, value = _varint(data, start)
+    wire_type = tag & 7
+    if tag < 8:
+        raise _damaged(start)
+    if wire_type == _BYTES:
+        length, value = _varint(data, value)
+        end = value + length
+    elif wire_type == _VARINT:
+        end = _varint(data, value)[1]
+    elif wire_type in _FIXED_SIZES:
+        end = value + _FIXED_SIZES[wire_type]
+    else:
+        raise _damaged(start)
+    if end > len(data):
+        raise _damaged(start)
+    return tag, value, end
 
 
 def _varint(data: bytes, start: int) -> tuple[int, int]:
-    if start < len(data) and data[start] < 0x80:
-        return data[start], start + 1
     value = 0
     for count, byte in enumerate(data[start : start + 10]):
         value |= (byte & 0x7F) << 7 * count
@@ -88,5 +152,17 @@ def _varint(data: bytes, start: int) -> tuple[int, int]:
     raise _damaged(start)
 
 
+def _with_length(tag: int, value: bytes) -> bytes:
+    prefix, length = [tag], len(value)
+    while length >= 0x80:
+        prefix.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*prefix, length]) + value
+
+
 def _damaged(position: int) -> BadInputError:
-    return BadInputError(f"not a danmaku segment, or one that is cut off or damaged at byte {position}")
+    return BadInputError(
+        Message(
+            "not a danmaku segment, or one that is cut off or damaged at byte {position}", position=position
+        )
+    )

@@ -5,17 +5,31 @@ This scanner reads only `<d>` elements, and never expands a declared entity.
 """
 
 import codecs
-import math
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 from localguard.core.errors import BadInputError, LimitError
 from localguard.core.item import Item
-from localguard.formats.records import RECORD_BYTES, RECORD_TOO_LARGE, Record, visible_text
+from localguard.core.messages import Message
+from localguard.formats.base import Format, Hints
+from localguard.formats.content import Content
+from localguard.formats.records import (
+    RECORD_BYTES,
+    RECORD_TOO_LARGE,
+    Edit,
+    Record,
+    count_mark,
+    number_in,
+    visible_text,
+)
 
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:\?xml|!--|!DOCTYPE|[id][\s>/])")
 _ROOT_OR_RECORD = re.compile(rb"<[id][\s>/]")
+_FIRST_ELEMENT = re.compile(rb"(?:<!--(?:.*?-->|.*+)|<[?!]|[^<])*+<[id][\s>/]", re.DOTALL)
+_PACKED_RECORD = re.compile(rb"<d\s++p\s*+=")
+_CLOSING_TAG = re.compile(rb"</d\s*+>\Z")
 _NEXT = re.compile(rb"<(?:!--|(?P<record>d[\s>/]))")
 # Neither reaches past the start of another, so one that is left open costs little.
 _COMMENT = re.compile(rb"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->")
@@ -39,6 +53,31 @@ _ESCAPE = re.compile(_CDATA + r"|&(\w{2,4});|&#(\d{1,7});|&#[xX]([0-9a-fA-F]{1,6
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 # id, 0, milliseconds, mode, size, colour, send time, pool, sender
 _ID_FIRST = re.compile(r"\d+,\d,-?\d+,\d,[1-9]\d{0,2},-?\d+,\d{9,13},\d,[^,]*")
+
+
+class Xml(Format):
+    name = Message("danmaku XML")
+    suffixes = (".xml",)
+
+    @classmethod
+    def recognise(cls, content: Content, hints: Hints) -> Self | None:
+        head = content.head
+        is_xml = looks_like_xml(head) or hints.suffix == ".xml" or head.lstrip().startswith(b"<")
+        return (
+            cls(content) if is_xml and (_PACKED_RECORD.search(head) or _FIRST_ELEMENT.match(head)) else None
+        )
+
+    def records(self) -> Iterator[Record]:
+        return stream_xml(self.content.chunks())
+
+    def count_edit(self, record: Record, count: int) -> Edit | None:
+        start, end = record.place
+        element = self.content.read(start, end)
+        if closing := _CLOSING_TAG.search(element):
+            end = start + closing.start()
+        elif not record.item.text:
+            return None
+        return Edit(end, end, count_mark(count))
 
 
 def looks_like_xml(data: bytes) -> bool:
@@ -68,7 +107,7 @@ def _checked(chunks: Iterable[bytes]) -> Iterator[bytes]:
             decoder.decode(chunk)
         except UnicodeDecodeError as error:
             place = size - len(error.object) + error.start
-            raise BadInputError(f"not UTF-8 text (at byte {place}). Save it as UTF-8 and try again") from None
+            raise BadInputError(Message("damaged or not UTF-8 at byte {place}", place=place)) from None
         if not is_danmaku:
             tail = tail[-2:] + chunk
             is_danmaku = _ROOT_OR_RECORD.search(tail) is not None
@@ -119,7 +158,11 @@ class _Scanner:
         # With no closing tag, the text ends where other markup begins.
         markup = _MARKUP.search(window, tag.end(), reach)
         if not markup and reach <= len(window):
-            raise LimitError(f"the danmaku at byte {self._offset + start} is {RECORD_TOO_LARGE}")
+            raise LimitError(
+                Message(
+                    "the danmaku at byte {start} is {size}", start=self._offset + start, size=RECORD_TOO_LARGE
+                )
+            )
         body = bytes(window[tag.end() : markup.start() if markup else reach]).rstrip()
         is_record = tag["opened"] or (body and tag["attributes"])
         return _item(tag["attributes"], body) if is_record else None, tag.end() + len(body)
@@ -135,24 +178,16 @@ def _item(attributes: bytes, body: bytes) -> Item:
     else:
         time, mode, _, _, _, pool, sender, name = fields[:8]
         unit = 1
-    moment, mode_number = _number(time), int(_number(mode) or 1)
+    moment, mode_number = number_in(time), int(number_in(mode) or 1)
     content = _ESCAPE.sub(_unescape, body.decode(errors="ignore").replace("\r\n", "\n"))
     return Item(
         visible_text(content, mode_number),
         id=name or None,
         time=None if moment is None else moment / unit,
         mode=mode_number,
-        pool=int(_number(pool) or 0),
+        pool=int(number_in(pool) or 0),
         sender=sender,
     )
-
-
-def _number(field: str) -> float | None:
-    try:
-        value = float(field)
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
 
 
 def _unescape(match: re.Match[str]) -> str:

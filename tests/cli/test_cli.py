@@ -1,3 +1,6 @@
+import csv
+import gzip
+import io
 import json
 import sys
 
@@ -10,6 +13,7 @@ from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.builders import element, record, segment, xml
 from tests.support.daemon import free_port
+from tests.support.files import WRITERS, table
 
 
 def run(*arguments, stdin=None):
@@ -126,7 +130,8 @@ def test_a_folder_keeps_its_layout_and_a_bad_file_stops_no_other(write, tmp_path
         assert contents(tmp_path / "in") == before
         result = run("filter", tmp_path / "in", "-o", tmp_path / output)
         assert (result.exit_code, result.stderr.count("Error")) == (2, 1)
-        assert "b.xml: not UTF-8" in result.stderr
+        assert "b.xml: not text in UTF-8" in result.stderr
+        assert f"Skipped {tmp_path / 'in/video.mp4'}: a binary file" in result.stderr
         assert contents(tmp_path / output) == expected
 
 
@@ -151,7 +156,7 @@ def test_check_takes_a_folder_and_names_each_verdicts_file(write, tmp_path):
     result = run("check", "--json", tmp_path / "in")
     found = [(one["file"], one["hide"]) for one in map(json.loads, result.stdout.splitlines())]
     assert (found, result.exit_code) == ([(str(first), True), (str(last), False)], 2)
-    assert result.stderr.count("\n") == result.stderr.count("b.jsonl") == 1
+    assert result.stderr.count("Error") == result.stderr.count("b.jsonl") == 1
 
 
 def test_odd_text_and_wrong_types_get_a_verdict_or_their_own_error(write):
@@ -210,17 +215,24 @@ def test_bad_input_exits_with_2_and_names_the_cause(write, tmp_path):
         (["check", empty], "holds no file"),
         (["filter", tmp_path, "-o", output], "must be one too"),
         (["check", output, "--protect", "\u200b "], "blank"),
-        (["check", write("gbk.txt", "弹幕".encode("gbk"))], "UTF-8"),
+        (["check", write("latin.txt", "é ÿ".encode("latin-1"))], "UTF-8"),
+        (["check", output, "--json", "--csv"], "either"),
+        (["check", write("bad.jsonl", "{}\n[]")], "none of its items"),
+        (["check", "--json", tmp_path / "bad.jsonl"], "none of its items"),
+        (["filter", tmp_path / "bad.jsonl", "-o", tmp_path / "never.jsonl"], "none of its items"),
         (["check", huge], "1 GB"),
         (["check", output, "--only", "rudeness"], "choose from abuse"),
-        (["filter", write("cut.pb", record("弹幕")[:-2]), "-o", output], "cut off"),
-        (["filter", write("a.txt", "泪目"), "-o", output], "XML"),
+        (["filter", write("cut.pb", record("弹幕")[:-2]), "-o", tmp_path / "never.pb"], "cut off"),
+        (["filter", write("a.txt", "泪目"), "-o", output], "the ending .txt"),
+        (["filter", write("a.xml", DIRTY), "-o", tmp_path / "never.ass"], "the ending .xml."),
+        (["filter", tmp_path / "a.xml", "-o", tmp_path / "never.xml.gz"], "the ending .xml."),
+        (["filter", write("a.xml.gz", gzip.compress(DIRTY)), "-o", output], "the ending .xml.gz"),
         (["filter", write("a.xml", xml()), "-o", tmp_path / "nowhere/a.xml"], "Cannot write"),
         (["token", "--revoke", 9], "No client"),
     ]:
         result = run(*arguments)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
-    assert output.read_text() == "precious"
+    assert (output.read_text(), list(tmp_path.glob("never*"))) == ("precious", [])
 
 
 @pytest.mark.parametrize("command", ["check", "rules import", "restore"])
@@ -240,7 +252,6 @@ def test_a_closed_output_stops_neither_the_filter_nor_the_daemon(stream, write, 
     for arguments in (["filter", str(source), "-o", str(kept)], ["serve", "--port", "0"]):
         monkeypatch.setattr(sys, stream, None)
         main(arguments, standalone_mode=False)
-        getattr(sys, stream).close()
     assert (kept.read_bytes(), len(served)) == (CLEAN, 1)
 
 
@@ -253,3 +264,58 @@ def test_a_token_works_until_it_is_revoked(home):
     )
     run("token", "--revoke", 1)
     assert not tokens.grant(token)
+
+
+def test_a_folder_of_every_format_is_filtered_and_its_other_files_are_named(write, tmp_path):
+    others = {"info.json": b'{"title": "a"}', "a.srt": b"nmsl", "a.log": b"nmsl", "sizes.csv": b"a,b\n1,2"}
+    before = others | {name: writer([(1, "泪目"), (2, "nmsl")]) for name, writer in WRITERS.items()}
+    after = {name: writer([(1, "泪目")]) for name, writer in WRITERS.items()}
+    for name, content in before.items():
+        write(f"in/{name}", content)
+    # In place, text may be somebody's notes.
+    for output, expected in (("out", after), ("in", others | after | {"a.txt": before["a.txt"]})):
+        result = run("filter", tmp_path / "in", "-o", tmp_path / output)
+        assert (result.exit_code, contents(tmp_path / output)) == (0, expected)
+        assert all(f"Skipped {tmp_path / 'in' / name}: " in result.stderr for name in others)
+
+
+def test_a_column_can_be_chosen(write):
+    path = write("a.csv", table([["评论", "回复内容"], ["泪目", "nmsl"]]))
+    assert (run("check", path).exit_code, verdicts(path, "--column", "回复内容")[0]["hide"]) == (2, True)
+
+
+def test_the_report_opens_in_excel_and_holds_no_formula(write, tmp_path):
+    texts = ["nmsl", "=1+1", " @SUM(A1)", "＝1", "\t-1", 'a;=cmd|"x"', "两\n行\x1b", "1234567890123456789"]
+    path = write("a.jsonl", "\n".join(json.dumps({"text": text, "sender": "+1"}) for text in texts))
+    printed = run("check", "--csv", path).stdout_bytes
+    assert " of 8 hidden" in run("check", "--csv", path, "-o", tmp_path / "report.csv").stdout
+    assert printed == (tmp_path / "report.csv").read_bytes()
+    assert printed.startswith(b"\xef\xbb\xbffile,") and printed.endswith(b"\r\n")
+    rows = list(csv.DictReader(io.StringIO(printed.decode("utf-8-sig"), newline="")))
+    assert (rows[0]["hide"], rows[0]["categories"], rows[0]["sender"]) == ("yes", "abuse", "'+1")
+    assert [row["text"] for row in rows[1:]] == [
+        *("'=1+1", "' @SUM(A1)", "'＝1", "'\t'-1", 'a;\'=cmd|"x"', "两\n行\\u001b", "'1234567890123456789")
+    ]
+    assert run("check", "--csv", path, "-o", path).exit_code == 2
+
+
+def test_no_escape_sequence_reaches_the_terminal_from_any_command(write):
+    evil = "坏\x1b]0;x\x07\x9b2J\u202e"
+    run("rules", "add", "word", evil)
+    run("token", "--name", evil)
+    backup = json.loads(run("backup").stdout)
+    assert backup["rules"][0]["pattern"] == evil
+    backup["settings"][evil] = 1
+    for arguments in (
+        ["restore", write("backup.json", json.dumps(backup))],
+        ["rules", "import", write("list.json", json.dumps([{"type": 1, "filter": f"({evil}"}]))],
+        ["rules", "list"],
+        ["rules", "export"],
+        ["backup"],
+        ["doctor", "--port", free_port()],
+        ["check", f"{evil}.txt"],
+        ["check", write("a.csv", f"a,{evil}\n1,2")],
+        ["backup", "a", evil],
+    ):
+        output = run(*arguments).output
+        assert "坏" in output and not set(output) & set("\x1b\x07\x9b\u202e"), arguments

@@ -102,13 +102,13 @@ def test_floods_crowds_and_subtitles_cross_the_edge_of_a_part(pipeline, tmp_path
 @on_linux
 def test_files_larger_than_the_memory_are_read_and_those_past_the_limit_refused(tmp_path):
     size = 410 * 2**20
-    sparse(tmp_path / "b.txt", size, b"nmsl\n", b"\nnmsl")
+    sparse(tmp_path / "b.txt", size, b"nmsl" + b"\n" * 2000, b"\nnmsl")
     sparse(tmp_path / "c.xml", 2**30 + 1)
     with subprocess.Popen(["head", "-c", str(2**30 + 1), "/dev/zero"], stdout=subprocess.PIPE) as endless:
         result = run_apart(MEMORY_CAP, "check", tmp_path, "-", stdin=endless.stdout)
     assert "b.txt: 2 of 3 hidden" in result.stdout
-    assert "c.xml is larger than 1 GB" in result.stderr
-    assert (result.returncode, "standard input is larger than 1 GB" in result.stderr) == (2, True)
+    assert "c.xml: larger than 1 GB" in result.stderr
+    assert (result.returncode, "standard input: larger than 1 GB" in result.stderr) == (2, True)
     recording = sparse(tmp_path / "a.xml", size, b"<i><d>nmsl</d>", b"<d>nmsl</d></i>")
     assert "2 of 2 hidden" in run_apart(MEMORY_CAP, "filter", recording, "-o", os.devnull).stderr
 
@@ -175,7 +175,9 @@ def test_a_stopped_filter_leaves_its_input_whole_and_no_draft(tmp_path, prelude,
 def test_without_nameless_files_the_next_write_clears_a_killed_ones_draft(tmp_path, monkeypatch):
     (path := tmp_path / "a.xml").write_bytes(RECORDING)
     path.chmod(0o600)
-    prelude = midway("SIGKILL") + "from localguard import files\nfiles._nameless_file = lambda _: None"
+    prelude = (
+        midway("SIGKILL") + "from localguard.storage import files\nfiles._nameless_file = lambda _: None"
+    )
     assert run_apart(prelude, "filter", path, "-o", path).returncode == -signal.SIGKILL
     assert (len(list(tmp_path.iterdir())), path.read_bytes()) == (2, RECORDING)
     monkeypatch.setattr(files, "_nameless_file", lambda _: None)

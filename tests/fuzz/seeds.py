@@ -3,6 +3,7 @@
 import json
 
 from tests.support.builders import element, field, record, segment, xml
+from tests.support.files import ENCODINGS, PACKINGS, SCROLL, WRITERS, comment, dialogue, dumped, script, table
 
 _BACKUP = {
     "localguard_backup": 2,
@@ -22,8 +23,28 @@ _BACKUP = {
 _ITEM = {"text": "好", "id": 1, "kind": "live", "time": 2, "sender": "a", "count": 2, "protect": ["甲"]}
 _ROWS = [{"type": number, "filter": text, "opened": True} for number, text in enumerate(("前排", "a+", "1f"))]
 _ART = '[0,0,"1-1",4,"字"]'
+_LINES = [(1, "好"), (2, '{"坏",}'), (3, "啊")]
+_THREAD = comment(1, "甲", comment(2, "乙", parent=1), comment(3, "丙", parent=2))
 
 SEEDS = {
+    **{
+        name: [WRITERS[f"{name}.json"](_LINES)]
+        for name in ("dandanplay", "dplayer", "artplayer", "decoded", "items")
+    },
+    "replies": [dumped({"data": {"replies": [_THREAD, comment(4, "丁")], "top": {"upper": _THREAD}}})],
+    "ass": [
+        WRITERS["a.ass"](_LINES),
+        script(dialogue(r"{\an2\pos(1,2)}好", "BTM"), dialogue(SCROLL + r"{\p1}m")),
+    ],
+    "table": [
+        WRITERS["a.csv"](_LINES),
+        table([["题"], ["rpid", "parent", "progress", "text"], [1, 1, 5, "a\nb"]], ";"),
+    ],
+    "any_file": [
+        *(write(_LINES) for write in WRITERS.values()),
+        *(encode(WRITERS["a.xml"](_LINES)) for encode in ENCODINGS.values()),
+        PACKINGS["deflate"][0](WRITERS["a.xml"](_LINES)),
+    ],
     "xml": [
         xml(element("好<&"), "<!-- 注 -->", element(_ART, mode=7)),
         '<i><d p="7,0,12500,5,25,0,1700000000,1,ab"><![CDATA[字]]>&#65;</d><d p="1">开<gift a="b"/>'.encode(),
@@ -44,6 +65,7 @@ FRAGMENTS = [
     text.encode()
     for text in (
         *("<d ", "<d>", "<d/>", "</d>", '<d p="', "<!--", "-->", "<![CDATA[", "]]>", "&#x41;", "&#10;", "&#"),
+        *("{", "}", "\\N", "\\{", '"', '""', ",", ":", "[", "]", "null,", "Dialogue: ", "Format: Text"),
         *("<item>", "</item>", '<!DOCTYPE filters [<!ENTITY a "b">]>', "&a;", "1e999", "nan", "\\ud800"),
         *(
             "\r\n",

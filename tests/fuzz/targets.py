@@ -18,8 +18,20 @@ from localguard.core.item import BadItem
 from localguard.core.verdict import Verdict
 from localguard.formats import lines as line_format
 from localguard.formats import xml as xml_format
-from localguard.formats.records import cut
+from localguard.formats.artplayer import ArtPlayer
+from localguard.formats.ass import Ass
+from localguard.formats.base import Hints
+from localguard.formats.comments import Comments
+from localguard.formats.content import Content
+from localguard.formats.dandanplay import Dandanplay
+from localguard.formats.decoded_segment import DecodedSegment
+from localguard.formats.dplayer import DPlayer
+from localguard.formats.item_list import ItemList
+from localguard.formats.json_lines import JsonLines
+from localguard.formats.records import cut, edited
 from localguard.formats.segment import read_segment
+from localguard.formats.table import Table
+from localguard.formats.text import PlainText
 from localguard.rules.backup_file import read_backup
 from localguard.rules.blocklist import read_blocklist, write_blocklist
 from localguard.rules.drafts import sort_out
@@ -32,6 +44,7 @@ from localguard.text.normalisation import (
     original_spans,
     own_words,
 )
+from tests.formats.reading import filtered, items
 
 
 def xml(data):
@@ -61,8 +74,8 @@ def segment(data):
 
 
 def lines(data):
-    as_text = _same_in_any_chunks(line_format, line_format.stream_text, data)
-    as_json = _same_in_any_chunks(line_format, line_format.stream_json_lines, data)
+    _same_in_any_chunks(line_format, line_format.lines_in, data)
+    as_text, as_json = _records(PlainText(Content.of(data))), _records(JsonLines(Content.of(data)))
     try:
         text = io.StringIO(data.removeprefix(codecs.BOM_UTF8).decode(), newline=None)
     except UnicodeDecodeError:
@@ -73,6 +86,44 @@ def lines(data):
     _check_places(as_json, data)
     for (item, _), (number, _) in zip(as_json, expected, strict=True):
         assert not isinstance(item, BadItem) or item.error.startswith(f"line {number}: ")
+
+
+def _round_trip(form):
+    """What is not hidden is read again from the edited file, and valid JSON stays valid."""
+
+    def target(data):
+        try:
+            document = form.recognise(Content.of(data), Hints(".csv"))
+        except BadInputError:
+            return
+        if not document or not (records := _records(document)):
+            return
+        rng = random.Random(data)
+        verdicts = [Verdict(item, rng.random() < 0.5, count=rng.choice((1, 12))) for item, _ in records]
+        for verdict in verdicts:
+            verdict.hide &= not isinstance(verdict.item, BadItem)
+            json.dumps(verdict.as_json(), allow_nan=False)
+        edits = list(document.edits(zip(records, verdicts, strict=True)))
+        edges = [0, *(edge for edit in edits for edge in edit[:2]), len(data)]
+        assert edges == sorted(edges)
+        document.content = Content.of(written := edited(data, edits))
+        left = [record.item.text for record in document.records()]
+        assert _is_json(written) or not _is_json(data) or not written.strip() or not left
+        if form is not Ass:
+            for verdict in verdicts:
+                assert verdict.hide or verdict.item.text in left or verdict.count > 1
+
+    return target
+
+
+def any_file(data):
+    """Through unpacking, decoding and the choice of a format."""
+    try:
+        found = items(data)
+    except BadInputError:
+        return
+    assert filtered(data, lambda *_: False) == data
+    filtered(data, lambda index, _: index % 2 == 1, dict.fromkeys(range(len(found)), 2))
 
 
 def blocklist(data):
@@ -119,7 +170,30 @@ def normaliser(data):
             assert start <= first <= last < after <= end
 
 
-TARGETS = {target.__name__: target for target in (xml, segment, lines, blocklist, backup, normaliser)}
+_FORMATS = {
+    "ass": Ass,
+    "dandanplay": Dandanplay,
+    "dplayer": DPlayer,
+    "artplayer": ArtPlayer,
+    "decoded": DecodedSegment,
+    "items": ItemList,
+    "replies": Comments,
+    "table": Table,
+}
+TARGETS = {
+    target.__name__: target for target in (xml, segment, lines, any_file, blocklist, backup, normaliser)
+}
+TARGETS |= {name: _round_trip(form) for name, form in _FORMATS.items()}
+
+
+def _records(document):
+    with suppress(BadInputError):
+        return list(document.records())
+
+
+def _is_json(data):
+    with suppress(ValueError, RecursionError):
+        return json.loads(data) is not None
 
 
 def _same_in_any_chunks(module, read, data):
