@@ -21,7 +21,7 @@ _SCROLLING_MODE, _REVERSE_MODE = 1, 6
 _OPENING = re.compile(
     rb"(?:\xef\xbb\xbf|\s|;[^\r\n]*+)*+\[(?:Script Info|V4\+? Styles|Events)\]", re.IGNORECASE
 )
-_USUAL_FIELDS = ("layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text")
+_USUAL_FIELDS = ["layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text"]
 
 # DanmakuFactory and its kin have a style for each mode. Subtitles may be called TOP too, but never R2L.
 _SCROLLING_STYLES = {"R2L": _SCROLLING_MODE, "L2R": _REVERSE_MODE}
@@ -98,7 +98,7 @@ class Ass(Format):
             if kind.startswith("["):
                 in_events = kind == "[events]"
             elif in_events and kind == "format":
-                names = tuple(name.strip().lower() for name in rest.split(","))
+                names = [name.strip().lower() for name in rest.split(",")]
             elif in_events and kind == "dialogue":
                 fields = dict(zip(names, rest.split(",", len(names) - 1), strict=False))
                 if "text" in fields:

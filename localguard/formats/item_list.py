@@ -20,7 +20,10 @@ class ItemList(JsonList):
     @classmethod
     def recognise(cls, content: Content, hints: Hints) -> Self | None:
         document = super().recognise(content, hints)
-        if document is None or (first := next(document.entries(), None)) is None:
+        if (
+            document is None
+            or (first := next((entry for entry in document.entries() if entry.fits), None)) is None
+        ):
             return document
         is_request = b'"items"' in content.read(0, first.place[0])
         return document if is_request or first.value.keys() & _OWN_FIELDS else None

@@ -95,26 +95,40 @@ class JsonList(Format):
                 yield from self._descend(cursor, 0)
 
     def _descend(self, cursor: JsonCursor, depth: int) -> Iterator[Entry | None]:
-        previous_end = None
+        """Once a list has shown an entry, all its values are entries, and those that do not fit are bad."""
+        previous_end, has_entries = 0, False
+        before_the_first: list[Entry] = []
         for key in cursor.children():
             yield None
-            start = cursor.position
-            if previous_end is not None:
-                value = cursor.value()
-                yield Entry(value, (previous_end, cursor.position), self.is_entry(value))
-                previous_end = cursor.position
-                continue
             is_listed = isinstance(key, int)
-            if is_listed or key in self.entry_keys:
-                # What is too large for an entry may still hold some.
-                with suppress(LimitError):
-                    if self.is_entry(value := cursor.value()):
-                        yield Entry(value, (start, cursor.position), True, is_listed)
-                        previous_end = cursor.position if is_listed else None
-                        continue
-                cursor.position = start
-            if depth < _DEEPEST and (is_listed or key in (*self.path, *self.list_keys, *self.entry_keys)):
-                yield from self._descend(cursor, depth + 1)
+            start = previous_end if is_listed and key else cursor.position
+            if has_entries:
+                value = cursor.value()
+                yield Entry(value, (start, cursor.position), self.is_entry(value))
+            elif (is_listed or key in self.entry_keys) and (value := self._entry_at(cursor)) is not None:
+                yield from before_the_first
+                yield Entry(value, (start, cursor.position), True, is_listed)
+                has_entries = is_listed
+            elif depth < _DEEPEST and (is_listed or key in (*self.path, *self.list_keys, *self.entry_keys)):
+                is_wrapper = False
+                for entry in self._descend(cursor, depth + 1):
+                    is_wrapper |= entry is not None
+                    yield entry
+                if is_listed and not is_wrapper and len(before_the_first) < _VALUES_TRIED:
+                    before_the_first.append(Entry(None, (start, cursor.position), False))
+            else:
+                cursor.skip()
+            previous_end = cursor.position
+
+    def _entry_at(self, cursor: JsonCursor) -> Any:
+        """None if it is none, and then the cursor stays."""
+        start = cursor.position
+        # What is too large for an entry may still hold some.
+        with suppress(LimitError):
+            if self.is_entry(value := cursor.value()):
+                return value
+        cursor.position = start
+        return None
 
     def _opens_with_entry(self) -> bool:
         try:

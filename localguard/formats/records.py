@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ RECORD_TOO_LARGE = Message("larger than 8 MB, the limit for one item")
 _VISIBLE_TEXT = 4
 # Old editors wrote raw line breaks into the strings. A bare number is text on the screen too.
 _POSITIONED = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+_VALUE = r'(?:"[^"\\]*+"|[-.\d]++|true|false)'
+_USUAL_POSITIONED = re.compile(rf'\[(?:{_VALUE},){{{_VISIBLE_TEXT}}}"([^"\\]*+)"(?:,{_VALUE})*+\]')
 
 
 class Record(NamedTuple):
@@ -39,7 +42,12 @@ def can_show_count(item: Item | BadItem) -> bool:
 
 def visible_text(content: str, mode: int) -> str:
     """A positioned danmaku wraps its text in a JSON array of coordinates and effects."""
-    if mode != POSITIONED_MODE or not content.lstrip().startswith("["):
+    if mode != POSITIONED_MODE:
+        return content
+    # Danmaku art has tens of thousands, most with nothing escaped.
+    if usual := _USUAL_POSITIONED.fullmatch(content):
+        return usual[1]
+    if not content.lstrip().startswith("["):
         return content
     try:
         text = _POSITIONED.decode(content)[_VISIBLE_TEXT]
@@ -58,7 +66,8 @@ def number_in(field: Any) -> float | None:
 
 def edited(data: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
     """`data` with the sorted `edits` made."""
-    pieces, position = [], 0
+    pieces: list[bytes] = []
+    position = 0
     for start, end, replacement in edits:
         pieces += data[position:start], replacement
         position = end

@@ -1,7 +1,8 @@
 """The player's protobuf replies. The outer message is walked by hand, to learn where each record lies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat
 from typing import Any, Self
 
 from google.protobuf import descriptor_pb2, message_factory
@@ -12,12 +13,13 @@ from localguard.core.item import POSITIONED_MODE, BadItem, Item
 from localguard.core.messages import Message
 from localguard.formats.base import Format, Hints
 from localguard.formats.content import Content
-from localguard.formats.records import Edit, Record, count_mark, visible_text
+from localguard.formats.records import ByteRange, Edit, Record, count_mark, visible_text
 
 _VARINT, _BYTES = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 # A real reply has a handful.
 _MOST_OTHER_FIELDS = 100_000
+_BATCH = 1024
 _RECORD_TAG, _TEXT_TAG = 1 << 3 | _BYTES, 7 << 3 | _BYTES
 # A reply opens with a record or, if it has none, with its state or its range. Each has small numbers,
 # which text has not.
@@ -26,25 +28,29 @@ _SMALL_NUMBER = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _DAMAGED_RECORD = Message("this record is damaged")
 
 
-def _record_class() -> Any:
+def _reply_class(package: str, text_type: int) -> Any:
     field = descriptor_pb2.FieldDescriptorProto
-    schema = descriptor_pb2.FileDescriptorProto(name="localguard_danmaku.proto", syntax="proto3")
-    message = schema.message_type.add(name="Danmaku")
-    # Text is read as bytes, so that one broken character does not cost the line.
+    schema = descriptor_pb2.FileDescriptorProto(name=f"{package}.proto", package=package, syntax="proto3")
+    entry = schema.message_type.add(name="Danmaku")
     for name, number, kind in (
         ("id", 1, field.TYPE_INT64),
         ("milliseconds", 2, field.TYPE_INT32),
         ("mode", 3, field.TYPE_INT32),
-        ("sender", 6, field.TYPE_BYTES),
-        ("content", 7, field.TYPE_BYTES),
+        ("sender", 6, text_type),
+        ("content", 7, text_type),
         ("pool", 11, field.TYPE_INT32),
-        ("id_text", 12, field.TYPE_BYTES),
+        ("id_text", 12, text_type),
     ):
-        message.field.add(name=name, number=number, type=kind, label=field.LABEL_OPTIONAL)
-    return message_factory.GetMessages([schema])["Danmaku"]
+        entry.field.add(name=name, number=number, type=kind, label=field.LABEL_OPTIONAL)
+    schema.message_type.add(name="Reply").field.add(
+        name="entries", number=1, type=field.TYPE_MESSAGE, type_name="Danmaku", label=field.LABEL_REPEATED
+    )
+    return message_factory.GetMessages([schema])[f"{package}.Reply"]
 
 
-_Danmaku = _record_class()
+_Reply = _reply_class("localguard", descriptor_pb2.FieldDescriptorProto.TYPE_STRING)
+# Reads text as bytes, so that one broken character does not cost the line.
+_RawReply = _reply_class("localguard_raw", descriptor_pb2.FieldDescriptorProto.TYPE_BYTES)
 
 
 class Segment(Format):
@@ -57,10 +63,10 @@ class Segment(Format):
         if not (_OPENING.match(head) and _SMALL_NUMBER.search(head)):
             return None
         try:
-            first = next(read_segment(head), None)
+            first = next(_places(head), None)
         except BadInputError:
             return None
-        return cls(content) if first is None or isinstance(first.item, Item) else None
+        return cls(content) if first is None or isinstance(_items(head, [first])[0], Item) else None
 
     def records(self) -> Iterator[Record]:
         """A segment holds six minutes of a video, so it is read whole."""
@@ -86,41 +92,67 @@ class Segment(Format):
 
 
 def read_segment(data: bytes) -> Iterator[Record]:
-    """The player waits for this loop, so the usual record is read without a call of ours."""
+    """The player waits for this, so records are parsed and made in batches, with few calls for each."""
+    places = _places(data)
+    batches = iter(lambda: list(islice(places, _BATCH)), [])
+    return chain.from_iterable(
+        map(tuple.__new__, repeat(Record), zip(_items(data, batch), batch, strict=True)) for batch in batches
+    )
+
+
+def _places(data: bytes) -> Iterator[ByteRange]:
     position, others, size = 0, 0, len(data)
-    parse, new_tuple = _Danmaku.FromString, tuple.__new__
     while position < size:
         start = position
-        if data[start] == _RECORD_TAG and start + 2 < size and data[start + 2] < 0x80:
-            length, body = data[start + 1], start + 2
-            if length >= 0x80:
-                length, body = length - 0x80 + (data[body] << 7), body + 1
-            position = body + length
+        # The usual record, with a length of one or two bytes.
+        if data[start] == _RECORD_TAG and start + 2 < size and (high := data[start + 2]) < 0x80:
+            low = data[start + 1]
+            position += 2 + low if low < 0x80 else 3 + low - 0x80 + (high << 7)
             if position > size:
                 raise _damaged(start)
         else:
-            tag, body, position = _field(data, start)
+            tag, _, position = _field(data, start)
             if tag != _RECORD_TAG:
                 others += 1
                 if others > _MOST_OTHER_FIELDS:
                     raise _damaged(start)
                 continue
-        try:
-            entry = parse(data[body:position])
-        except DecodeError:
-            yield Record(BadItem(_DAMAGED_RECORD), (start, position))
-            continue
-        text, mode = entry.content.decode("utf-8", "replace"), entry.mode
-        item = Item(
-            visible_text(text, mode) if mode == POSITIONED_MODE else text,
-            entry.id_text.decode("utf-8", "replace") or str(entry.id),
+        yield start, position
+
+
+def _items(data: bytes, places: list[ByteRange]) -> Sequence[Item | BadItem]:
+    try:
+        entries = _Reply.FromString(data[places[0][0] : places[-1][1]]).entries
+    except DecodeError:
+        entries = ()
+    if len(entries) != len(places):
+        return [_flawed_item(data[start:end]) for start, end in places]
+    return [
+        Item(
+            visible_text(entry.content, mode) if (mode := entry.mode) == POSITIONED_MODE else entry.content,
+            entry.id_text or str(entry.id),
             "danmaku",
             entry.milliseconds / 1000,
             mode,
             entry.pool,
-            entry.sender.decode("utf-8", "replace"),
+            entry.sender,
         )
-        yield new_tuple(Record, (item, (start, position)))
+        for entry in entries
+    ]
+
+
+def _flawed_item(record: bytes) -> Item | BadItem:
+    try:
+        (entry,) = _RawReply.FromString(record).entries
+    except (DecodeError, ValueError):
+        return BadItem(_DAMAGED_RECORD)
+    text, name, sender = (
+        field.decode(errors="replace") for field in (entry.content, entry.id_text, entry.sender)
+    )
+    time = entry.milliseconds / 1000
+    return Item(
+        visible_text(text, entry.mode), name or str(entry.id), "danmaku", time, entry.mode, entry.pool, sender
+    )
 
 
 def _field(data: bytes, start: int) -> tuple[int, int, int]:

@@ -117,7 +117,7 @@ class Table(Format):
         }
         level = number_in(self._cell(row, "level").lower().removeprefix("lv"))
         if (name := self._cell(row, "name")) or level is not None:
-            fields["author"] = {"name": name[:200], "level": int(level) if level in range(7) else None}
+            fields["author"] = {"name": name[:200], "level": int(level or 0) if level in range(7) else None}
         if self._kind == "danmaku":
             fields |= {
                 role: int(value) for role in ("mode", "pool") if (value := number_in(self._cell(row, role)))

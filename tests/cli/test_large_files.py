@@ -176,11 +176,11 @@ def test_without_nameless_files_the_next_write_clears_a_killed_ones_draft(tmp_pa
     (path := tmp_path / "a.xml").write_bytes(RECORDING)
     path.chmod(0o600)
     prelude = (
-        midway("SIGKILL") + "from localguard.storage import files\nfiles._nameless_file = lambda _: None"
+        midway("SIGKILL") + "from localguard.storage import files\nfiles._nameless_file = lambda *_: None"
     )
     assert run_apart(prelude, "filter", path, "-o", path).returncode == -signal.SIGKILL
     assert (len(list(tmp_path.iterdir())), path.read_bytes()) == (2, RECORDING)
-    monkeypatch.setattr(files, "_nameless_file", lambda _: None)
+    monkeypatch.setattr(files, "_nameless_file", lambda *_: None)
     files.write_atomically(path, b"new")
     assert (list(tmp_path.iterdir()), path.read_bytes(), path.stat().st_mode & 0o777) == (
         [path],

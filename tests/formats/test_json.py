@@ -63,9 +63,9 @@ def test_lists_keep_their_commas_and_layout(segments, indent):
 
 
 def test_an_odd_entry_is_named_and_kept():
-    data = dumped([{"text": "坏"}, None, {"text": "好"}])
-    assert [type(item) for item in items(data)] == [Item, BadItem, Item]
-    assert json.loads(filtered(data)) == [None, {"text": "好"}]
+    data = dumped([{"text": 1}, {"text": "坏"}, None, {"text": "好"}])
+    assert [type(item) for item in items(data)] == [BadItem, Item, BadItem, Item]
+    assert json.loads(filtered(data)) == [{"text": 1}, None, {"text": "好"}]
 
 
 def test_entries_saved_one_a_line_stay_so():

@@ -111,7 +111,8 @@ def _round_trip(form):
         assert _is_json(written) or not _is_json(data) or not written.strip() or not left
         if form is not Ass:
             for verdict in verdicts:
-                assert verdict.hide or verdict.item.text in left or verdict.count > 1
+                is_changed = verdict.hide or verdict.count > 1
+                assert is_changed or isinstance(verdict.item, BadItem) or verdict.item.text in left
 
     return target
 
