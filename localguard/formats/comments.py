@@ -46,7 +46,7 @@ class Comments(JsonList):
                 "kind": "comment",
                 "sender": str(entry.get("mid") or member.get("mid") or ""),
                 "parent": parent,
-                "author": {"name": member.get("uname") or "", "level": level and min(max(int(level), 0), 6)},
+                "author": {"name": member.get("uname"), "level": level and min(max(int(level), 0), 6)},
                 "pinned": bool(attributes & _PINNED_BIT) or any(map(flags.get, _PINNED_FLAGS)),
                 # The other keys are words, which the site itself links to its search.
                 "links": [key for key in _object(content, "jump_url") if "/" in key],

@@ -76,7 +76,7 @@ class Table(Format):
         separator = re.escape(self._separator)
         quoted, bare = r' *+"(?:[^"]|"")*+', rf"[^{separator}\r\n]*+"
         before = rf'(?:(?:{quoted}")?{bare}{separator}){{{self._column}}}'
-        text = re.match(rf"{before}(?:{quoted}|{bare})", self.content.read(*record.place).decode())
+        text = re.match(rf'{before}(?:{quoted}(?=")|{bare})', self.content.read(*record.place).decode())
         if text is None:
             return None
         end = record.place[0] + len(text[0].encode())
