@@ -115,6 +115,18 @@ paths:
           description: Answers sooner, and may leave more texts `pending`.
           schema: { type: boolean, default: false }
           example: false
+        - { name: title, in: query, schema: { type: string, maxLength: 1000 }, example: 第一集 }
+        - { name: merge, in: query, schema: { type: boolean, default: false }, example: false }
+        - name: keep
+          in: query
+          description: Keeps the reply in memory, and also answers `handle`, `ids` and `clean`.
+          schema: { type: boolean, default: false }
+          example: true
+        - name: handle
+          in: query
+          description: Judges a kept reply again, and needs no body. 404 `unknown_handle` once it is forgotten.
+          schema: { type: string }
+          example: ""
       requestBody:
         description: The reply's bytes, protobuf or XML, under any content type.
         content:
@@ -136,11 +148,34 @@ paths:
                     type: array
                     items: { $ref: "#/components/schemas/Span" }
                   verdicts:
-                    description: Those that have findings.
+                    description: Those that have findings or a `count`.
                     type: array
                     items: { $ref: "#/components/schemas/Verdict" }
                   total: { type: integer, description: The number of records. }
+                  handle: { type: string }
+                  ids: { type: array, items: { type: string }, description: Of all records. }
+                  clean: { type: array, items: { type: string }, description: The texts of records without findings. }
                   pending: { $ref: "#/components/schemas/Pending" }
+                  revision: { $ref: "#/components/schemas/Revision" }
+        4XX: { $ref: "#/components/responses/Refused" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+
+  /v1/revision:
+    get:
+      summary: Wait for a change
+      description: Answers when the revision differs from `after`, after 20 s, or when eight newer polls wait.
+      parameters:
+        - { name: after, in: query, schema: { type: integer }, example: -1 }
+      responses:
+        "200":
+          description: The current revision.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [revision]
+                additionalProperties: false
+                properties:
                   revision: { $ref: "#/components/schemas/Revision" }
         4XX: { $ref: "#/components/responses/Refused" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -963,7 +998,7 @@ components:
       type: object
       required: [text]
       properties:
-        text: { type: string, description: "Judged on its first 2,000 characters." }
+        text: { type: string, description: "Judged on its first 10,000 characters." }
         id: { $ref: "#/components/schemas/Label" }
         kind: { $ref: "#/components/schemas/Kind", default: danmaku }
         time: { type: [number, "null"], description: Seconds. Without it a danmaku is never a flood. }
@@ -982,6 +1017,15 @@ components:
           type: array
           maxItems: 200
           items: { type: string, maxLength: 200 }
+        title: { type: string, description: "The video's, post's or room's. By default the context's." }
+        parent: { type: string, description: The text of the comment that this one answers. }
+        author:
+          type: object
+          properties:
+            name: { type: string }
+            level: { type: [integer, "null"], minimum: 0, maximum: 6 }
+        pinned: { type: boolean, default: false, description: It is a pinned comment. }
+        links: { type: array, maxItems: 100, items: { type: string }, description: The URLs of its links. }
 
     Items:
       description: A bad item never fails its batch.
@@ -996,6 +1040,9 @@ components:
         uploader: { $ref: "#/components/schemas/Label", description: Picks that uploader's levels. }
         series: { $ref: "#/components/schemas/Label", description: Picks that series' levels. }
         viewer: { $ref: "#/components/schemas/Label", description: A uid whose lines are never hidden. }
+        title: { type: [string, "null"], maxLength: 1000, description: For items that have none. }
+        merge: { type: boolean, default: false, description: Asks for `repeat` and `density`. }
+        hurry: { type: boolean, default: false, description: "Answers sooner, and may leave texts `pending`." }
 
     Verdict:
       type: object
@@ -1019,6 +1066,9 @@ components:
         time: { type: number, description: The item's. }
         sender: { type: [string, integer], description: The item's. }
         allowed_by: { type: integer, description: The allow rule that saved a line with findings. }
+        count: { type: integer, minimum: 2, description: How many lines this one stands for. }
+        merged_into: { type: [string, integer], description: The id of the line that stands for this one. }
+        truncated: { const: true, description: "Only the first 10,000 characters were judged." }
         own: { const: true, description: It is the viewer's line. }
         error: { type: string, description: What is wrong with a bad item. It is not hidden. }
 

@@ -1,167 +1,94 @@
 """Items in, verdicts out: the one way that the daemon, the command line and the scoring all take."""
 
-import math
-import time
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TypeVar
 
-from localguard.core.item import SCRIPT_MODES, BadItem, Item
-from localguard.core.opinion import Opinion
+from localguard.core.context import NO_CONTEXT, Context
+from localguard.core.finding import Line
+from localguard.core.item import BadItem, Item
+from localguard.core.policy import Policy
 from localguard.core.resources import MODELS
 from localguard.core.settings import Settings
 from localguard.core.verdict import Verdict
-from localguard.detectors.acrostic import detector as acrostic
-from localguard.detectors.opinion.detector import NegativityDetector
-from localguard.explaining import Explainer
+from localguard.detectors.base import Detections, Detector, Request, Timeouts
+from localguard.detectors.registry import build_detectors
 from localguard.inference.device import CPU, Device
-from localguard.loading import Models
-from localguard.readings import Reader, Reading
+from localguard.inference.models import Models
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.rules.senders import is_from
-from localguard.second_opinions import SecondOpinions
-from localguard.stream import Stream, Streams
-from localguard.surroundings import findings_among
+from localguard.text.normalisation import normalise
 
+Some = TypeVar("Some", bound=Detector)
 
-class Patience(NamedTuple):
-    """The seconds that the slow parts get. A text that they do not reach gets a pending verdict."""
-
-    # Counted from the start of the request, so a large one leaves mBERT and XLM-R no time at all.
-    transformers: float = math.inf
-    regexes: float = math.inf
-
-
-_UNHURRIED = Patience()
+_UNHURRIED = Timeouts()
 
 
 class Pipeline:
     def __init__(self, models: Path = MODELS, device: Device = CPU) -> None:
-        self.models = Models(models, device)
-        self._reader = Reader(self.models)
-        self._second = SecondOpinions(self.models.offense)
-        self._negativity = NegativityDetector(self.models.opinions)
-        self._explainer = Explainer(self.models)
-        self._streams = Streams()
+        self.detectors = build_detectors(models, device)
+        self.models = Models(models, device, [each.model for each in self.detectors if each.model])
 
     def judge(
         self,
         items: Sequence[Item | BadItem],
         settings: Settings,
-        stream: str | None = None,
+        context: Context = NO_CONTEXT,
         *,
         rules: RuleSet = NO_RULES,
-        viewer: str | None = None,
-        patience: Patience = _UNHURRIED,
+        timeouts: Timeouts = _UNHURRIED,
         explained: bool = True,
     ) -> list[Verdict]:
-        """One verdict an item, in order. Lines of one `stream` are compared across calls."""
-        good = [item for item in items if isinstance(item, Item)]
-        readings, late = self._read(good, settings, time.monotonic() + patience.transformers)
-        if stream is None:
-            found = findings_among(good, readings, Stream(repeats_by_id=False), None)
-        else:
-            with self._streams.using(stream) as memory:
-                found = findings_among(good, readings, memory, time.time())
-                memory.keep(good)
-
-        verdicts = [
-            Verdict(item, False, findings, reading.scores, reading.severity, is_late)
-            for item, reading, findings, is_late in zip(good, readings, found, late, strict=True)
-        ]
-        deadline = time.monotonic() + patience.regexes
-        _try_rules_on_messages(good, readings, verdicts, rules, bool(settings.levels.get("rule")))
-        for verdict, ruling in zip(verdicts, rules.blocks(good, deadline), strict=True):
-            if ruling.findings or ruling.is_pending:
-                verdict.findings += ruling.findings
-                verdict.is_pending |= ruling.is_pending
-        _decide(good, verdicts, settings, rules, viewer, deadline + patience.regexes)
+        """One verdict an item, in order. Unless `explained`, a model's finding marks its whole line."""
+        request = Request(settings, context, Policy(settings, context), rules, timeouts)
+        lines = _lines([item for item in items if isinstance(item, Item)], context)
+        self._detect(lines, request)
+        verdicts = list(map(request.policy.decide, lines))
         if explained:
-            self.explain(verdicts, settings)
-        if len(good) == len(items):
+            self._explain(verdicts, request)
+        if len(lines) == len(items):
             return verdicts
         in_order = iter(verdicts)
         return [next(in_order) if isinstance(item, Item) else Verdict(item) for item in items]
 
-    def explain(self, verdicts: Sequence[Verdict], settings: Settings) -> None:
-        """Narrows the spans of verdicts that were judged with `explained=False`."""
-        self._explainer.explain(verdicts, settings)
+    def detector(self, kind: type[Some]) -> Some:
+        return next(each for each in self.detectors if isinstance(each, kind))
 
-    def recent_lines(self, stream: str) -> list[dict[str, Any]]:
-        return self._streams.lines(stream)
+    def _detect(self, lines: Sequence[Line], request: Request) -> None:
+        running: list[Detections] = []
+        for detector in self.detectors:
+            if detector.reads_findings:
+                _collect(running)
+            if passed := detector.gate(lines, request):
+                running.append(detector.detect(passed, request))
+        _collect(running)
 
-    def opinions(self, text: str) -> list[Opinion]:
-        return self.models.opinions.require().model.opinions(text)
-
-    def _read(
-        self, items: Sequence[Item], settings: Settings, deadline: float
-    ) -> tuple[list[Reading], list[bool]]:
-        """Each item's reading, and whether a transformer is still to see it. They never see danmaku art."""
-        lines = [(item.text, item.kind) for item in items]
-        first = self._reader.read(dict.fromkeys(lines))
-        readings = list(map(first.__getitem__, lines))
-        names = [(each.name, *each.aliases) for each in settings.names]
-        # Before mBERT, because no faster model has looked for this.
-        sniping = self._negativity.detect(items, [each.normalised for each in readings], names, deadline)
-        if any(item.is_craft for item in items):
-            first = {line: first[line] for item, line in zip(items, lines, strict=True) if not item.is_craft}
-        second, waiting = self._second.revise(first, deadline)
-
-        late = [found is None for found in sniping]
-        for place, line in enumerate(lines):
-            if (line in second or line in waiting) and not items[place].is_craft:
-                readings[place] = second.get(line, readings[place])
-                late[place] |= line in waiting
-            if found := sniping[place]:
-                readings[place] = readings[place]._replace(findings=readings[place].findings + found)
-        return readings, late
+    def _explain(self, verdicts: Sequence[Verdict], request: Request) -> None:
+        """That takes a dozen more runs of a model, so it comes last, and only for categories that are on."""
+        asked = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.findings and isinstance(item := verdict.item, Item):
+                for index, finding in enumerate(verdict.findings):
+                    if finding.explained_by and request.policy.levels[item.kind].get(finding.category):
+                        asked[finding.explained_by].append((verdict, index, (item, finding)))
+        for detector in self.detectors:
+            if own := asked.get(detector.name):
+                answers = detector.explain([question for *_, question in own])
+                for (verdict, index, (_, finding)), spans in zip(own, answers, strict=True):
+                    narrowed = finding._replace(spans=spans, explained_by=None)
+                    verdict.findings = (*verdict.findings[:index], narrowed, *verdict.findings[index + 1 :])
 
 
-def _try_rules_on_messages(
-    items: Sequence[Item],
-    readings: Sequence[Reading],
-    verdicts: Sequence[Verdict],
-    rules: RuleSet,
-    blocking: bool,
-) -> None:
-    """An acrostic's message is blocked or allowed as if it had been sent openly."""
-    hiding = [
-        (verdict, reading.message, Item(reading.message.words, kind=item.kind))
-        for item, reading, verdict in zip(items, readings, verdicts, strict=True)
-        if reading.message and item.mode not in SCRIPT_MODES
-    ]
-    bare = [item for *_, item in hiding]
-    for (verdict, message, _), block, allow in zip(
-        hiding, rules.blocks(bare), rules.allows(bare), strict=True
-    ):
-        others = tuple(finding for finding in verdict.findings if finding.category != "acrostic")
-        if allow.findings:
-            verdict.findings = others
-        elif block.findings and blocking:
-            verdict.findings = (*others, acrostic.finding_of(message, rule=block.findings[0].rule))
+def _lines(items: Sequence[Item], context: Context) -> list[Line]:
+    keys = [(item.text, item.kind) for item in items]
+    normalised = {key: normalise(*key) for key in dict.fromkeys(keys)}
+    if context.title:
+        for item in items:
+            item.title = item.title or context.title
+    return list(map(Line, items, map(normalised.__getitem__, keys)))
 
 
-def _decide(
-    items: Sequence[Item],
-    verdicts: Sequence[Verdict],
-    settings: Settings,
-    rules: RuleSet,
-    viewer: str | None,
-    deadline: float,
-) -> None:
-    """Takes verdicts that have all their findings. Spares the viewer's own lines and what they allow."""
-    if viewer:
-        for item, verdict in zip(items, verdicts, strict=True):
-            verdict.own = is_from(item, viewer)
-    flagged = [place for place, verdict in enumerate(verdicts) if verdict.findings]
-    for place, ruling in zip(
-        flagged, rules.allows([items[place] for place in flagged], deadline), strict=True
-    ):
-        verdict = verdicts[place]
-        if ruling.findings:
-            verdict.allowed_by = ruling.findings[0].rule
-        elif ruling.is_pending:
-            # A line cut from a reply cannot come back, so it stays until the allow rules have seen it.
-            verdict.is_pending = True
-        else:
-            verdict.hide = not verdict.own and any(map(settings.hides, verdict.findings))
+def _collect(running: list[Detections]) -> None:
+    while running:
+        for line, detection in running.pop(0):
+            detection.add_to(line)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import click
+from localguard.readings import Reader
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks import large_files, player_wait, soak
@@ -20,7 +21,6 @@ from localguard.core.settings import Settings
 from localguard.detectors.spam.model import SpamModel
 from localguard.inference.float_graph import float_graph
 from localguard.pipeline import Pipeline
-from localguard.readings import Reader
 from localguard.text.normalisation import normalise
 from training.blocklist import Blocklist
 from training.data.corpus import Sources

@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from torch import nn
+
+from localguard.inference.tokenizer import TOKENIZER_FILE
 
 _SPECIAL = ("<pad>", "<s>", "</s>", "<unk>")
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -36,13 +39,21 @@ def trim_encoder(
 
 
 def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
-    compact = json.dumps(json.loads(tokenizer.to_str()), ensure_ascii=False, separators=(",", ":"))
-    (folder / "tokenizer.json").write_text(compact, encoding="utf-8")
+    """As a SentencePiece model, whose tables are a fraction of the size of this library's."""
+    model = ModelProto()
+    kinds = dict.fromkeys(_SPECIAL, ModelProto.SentencePiece.CONTROL)
+    kinds |= {"<unk>": ModelProto.SentencePiece.UNKNOWN} | dict.fromkeys(
+        _BYTES, ModelProto.SentencePiece.BYTE
+    )
+    for piece, score in json.loads(tokenizer.to_str())["model"]["vocab"]:
+        model.pieces.add(piece=piece, score=score, type=kinds.get(piece, ModelProto.SentencePiece.NORMAL))
+    model.trainer_spec.byte_fallback = True
+    (folder / TOKENIZER_FILE).write_bytes(model.SerializeToString())
 
 
 def saved_pieces(folder: Path) -> int:
     """Fewer than were asked for, where the training text needed no more."""
-    return Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab_size()
+    return len(ModelProto.FromString((folder / TOKENIZER_FILE).read_bytes()).pieces)
 
 
 def trim_unigram(

@@ -15,9 +15,11 @@ from localguard.cli.language import translated
 from localguard.cli.models import model_options
 from localguard.cli.parts import judge_in_parts
 from localguard.cli.terminal import printable, unguarded, warn
+from localguard.core.context import NO_CONTEXT, Context
 from localguard.core.errors import BadInputError, ModelError
 from localguard.core.item import BadItem, Item
 from localguard.core.messages import Message
+from localguard.core.policy import Policy
 from localguard.core.settings import Settings
 from localguard.core.verdict import Verdict
 from localguard.formats.records import Record
@@ -30,13 +32,16 @@ class Judge(NamedTuple):
     pipeline: Pipeline
     settings: Settings
     rules: RuleSet
+    context: Context = NO_CONTEXT
 
     def verdicts(self, items: Sequence[Item | BadItem]) -> list[Verdict]:
-        return self.pipeline.judge(items, self.settings, rules=self.rules)
+        return self.pipeline.judge(items, self.settings, self.context, rules=self.rules)
 
     def reasons(self, verdict: Verdict) -> list[str]:
-        hiding = filter(self.settings.hides, verdict.findings)
-        return list(dict.fromkeys(finding.category for finding in hiding))
+        if isinstance(item := verdict.item, BadItem):
+            return []
+        policy = Policy(self.settings, self.context)
+        return list({each.category: None for each in verdict.findings if policy.hides([each], item.kind)})
 
     def check_models(self) -> None:
         """Raises if a model that was needed did not load, so that lines may have been missed."""
@@ -70,7 +75,8 @@ def judging_options(command: Callable[..., None]) -> Callable[..., None]:
         merge: bool,
         **arguments: Any,
     ) -> None:
-        command(judge=Judge(pipeline, chosen_settings(only, level, protect), saved_rules()), **arguments)
+        settings, context = chosen_settings(only, level, protect), Context(title=title or "", merge=merge)
+        command(judge=Judge(pipeline, settings, saved_rules(), context), **arguments)
 
     return with_judge
 

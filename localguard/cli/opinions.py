@@ -7,6 +7,7 @@ import click
 from localguard.cli.models import model_options
 from localguard.cli.terminal import printable
 from localguard.core.opinion import opinions_json
+from localguard.detectors.opinion.detector import OpinionDetector
 from localguard.pipeline import Pipeline
 
 
@@ -16,7 +17,7 @@ from localguard.pipeline import Pipeline
 @model_options
 def opinions(text: str, as_json: bool, pipeline: Pipeline) -> None:
     """Show who thinks what of whom in TEXT."""
-    found = pipeline.opinions(text)
+    found = pipeline.detector(OpinionDetector).opinions(text)
     if as_json:
         print(printable(json.dumps(opinions_json(text, found), ensure_ascii=False)))
         return

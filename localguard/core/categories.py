@@ -5,6 +5,8 @@ LEARNED = ("abuse", "quarrel", "lewd", "ad", "junk", "spoiler")
 
 OFF, GENTLE, BALANCED, STRICT = range(4)
 LEVELS = (GENTLE, BALANCED, STRICT)
+# The level of a score that reaches no threshold.
+NO_LEVEL = STRICT + 1
 
 DEFAULT_LEVELS = {
     "abuse": BALANCED,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
 
-from localguard.core.limits import NAMES
+from localguard.core.limits import LINKS, NAMES
 from localguard.text.normalisation import merged_count
 
 Kind = Literal["danmaku", "comment", "live"]
@@ -18,17 +18,20 @@ SUBTITLE_POOL = 1
 Name = Annotated[StrictStr, Field(max_length=200)] | StrictInt
 
 
+Text = Annotated[str, Field(strict=True)]
+
+
 @dataclass(frozen=True, slots=True)
 class Author:
-    name: Annotated[StrictStr, Field(max_length=200)] | None = None
-    level: Annotated[int, Field(ge=0, le=6)] | None = None
+    name: Text | None = None
+    level: Annotated[StrictInt, Field(ge=0, le=6)] | None = None
 
 
 @dataclass(slots=True)
 class Item:
     __pydantic_config__ = ConfigDict(allow_inf_nan=False)
 
-    text: Annotated[str, Field(strict=True)]
+    text: Text
     id: Name | None = None
     kind: Kind = "danmaku"
     time: float | None = None
@@ -39,15 +42,16 @@ class Item:
     protect: Annotated[
         tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)
     ] = ()
-    title: str = ""
+    title: Text = ""
     # The text of the comment that this one answers.
-    parent: str = ""
+    parent: Text = ""
     author: Author | None = None
     pinned: bool = False
-    links: tuple[str, ...] = ()
+    # The site draws a link as its target's title, so the text lacks the URL.
+    links: Annotated[tuple[Text, ...], Field(max_length=LINKS, fail_fast=True)] = ()
 
     @property
-    def is_craft(self) -> bool:
+    def is_art(self) -> bool:
         """Danmaku art and subtitles, which repeat and cover the picture on purpose."""
         return self.mode == POSITIONED_MODE or self.mode in SCRIPT_MODES or self.pool == SUBTITLE_POOL
 

@@ -7,7 +7,7 @@ from localguard.core.errors import LimitError
 
 REQUEST_BYTES = 32 * 2**20
 REQUEST_ITEMS = 100_000
-# Parsed, a value weighs up to fifty times its bytes. An item with every field is ten values.
+# Parsed, a value weighs up to fifty times its bytes. An item with every field is twenty values.
 REQUEST_VALUES = 15 * REQUEST_ITEMS
 OBJECT_FIELDS = 1_000
 FILE_BYTES = 2**30
@@ -16,6 +16,7 @@ REGEXES = 2_000
 PATTERN_CHARACTERS = 10_000
 OVERRIDES = 10_000
 NAMES = 200
+LINKS = 100
 ALIASES = 20
 NAME_CHARACTERS = 50
 

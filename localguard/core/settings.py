@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, FailFast, Field, StrictBool, StrictInt, StrictStr
@@ -12,7 +12,6 @@ from localguard.core.errors import BadInputError, LimitError
 from localguard.core.item import Kind, Name
 from localguard.core.limits import ALIASES, NAME_CHARACTERS
 from localguard.core.rule import SURFACES
-from localguard.core.verdict import Finding
 from localguard.text.normalisation import normalise
 
 Comments = Literal["fold", "remove"]
@@ -92,15 +91,6 @@ class Settings:
     # Comments of accounts below this level are hidden.
     min_author_level: int = 0
 
-    def on_page(self, uploader: str | None, series: str | None) -> "Settings":
-        """With the uploader's levels on top of the general ones, and the series' on top of those."""
-        levels = dict(self.levels)
-        for page in (("uploader", uploader), ("series", series)):
-            for override in self.overrides:
-                if (override.scope, override.id) == page:
-                    levels.update(override.levels)
-        return replace(self, levels=levels)
-
     def as_json(self) -> dict[str, Any]:
         return {
             "enabled": self.enabled,
@@ -110,9 +100,6 @@ class Settings:
             "comments": self.comments,
             "overrides": [override.model_dump() for override in self.overrides],
         }
-
-    def hides(self, finding: Finding) -> bool:
-        return self.enabled and self.levels.get(finding.category, 0) >= finding.level
 
 
 def name_key(spelling: str) -> str:

@@ -1,33 +1,13 @@
-"""What the detectors found in an item, and whether the viewer's settings hide it."""
+"""The answer for one item."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from localguard.core.categories import LEARNED
+from localguard.core.finding import Finding
 from localguard.core.item import BadItem, Item
-from localguard.core.opinion import Opinion
-from localguard.text.spans import Span
-
-
-class Finding(NamedTuple):
-    category: str
-    # The lowest level at which it applies.
-    level: int
-    source: str
-    spans: tuple[Span, ...] = ()
-    rule: int | None = None
-    rule_type: str | None = None
-    message: str | None = None
-    opinion: Opinion | None = None
-    # Set while the span is the whole line: how the words behind the finding can be found.
-    narrowed_by: Literal["blanking", "clauses"] | None = None
-
-    def as_json(self) -> dict[str, Any]:
-        fields = {
-            name: value for name, value in zip(self._fields[:-1], self, strict=False) if value is not None
-        }
-        return fields | {"opinion": self.opinion._asdict()} if self.opinion else fields
+from localguard.text.normalisation import MAX_JUDGED_CHARACTERS
 
 
 @dataclass(slots=True)
@@ -36,18 +16,19 @@ class Verdict:
     hide: bool = False
     findings: tuple[Finding, ...] = ()
     # In the order of `LEARNED`.
-    chances: Sequence[float] = ()
+    probabilities: Sequence[float] = ()
     severity: float | None = None
     # There was no time to finish with the text, so asking again may change the verdict.
     is_pending: bool = False
     allowed_by: int | None = None
     own: bool = False
-    # How many lines this one stands for, once copies are merged.
+    # How many lines this one stands for, and the id of the line that stands for this one.
     count: int = 1
+    merged_into: str | int | None = None
 
     @property
     def scores(self) -> dict[str, float]:
-        return dict(zip(LEARNED, self.chances, strict=False))
+        return dict(zip(LEARNED, self.probabilities, strict=False))
 
     def as_json(self) -> dict[str, Any]:
         item = self.item
@@ -71,4 +52,10 @@ class Verdict:
             fields["allowed_by"] = self.allowed_by
         if self.own:
             fields["own"] = True
+        if self.count > 1:
+            fields["count"] = self.count
+        if self.merged_into is not None:
+            fields["merged_into"] = self.merged_into
+        if len(item.text) > MAX_JUDGED_CHARACTERS:
+            fields["truncated"] = True
         return fields

@@ -1,1 +1,1 @@
-"""The detectors. `flood`, `cover` and `crowd` compare a stream's lines; the rest judge each text alone."""
+"""The detectors. `base.py` has their one shape, and `registry.py` lists them in order."""

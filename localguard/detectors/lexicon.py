@@ -1,14 +1,17 @@
 """The few words and whole lines that need no model. Anything with an innocent use belongs to the model."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 
 import ahocorasick
 
 from localguard.core.categories import GENTLE
-from localguard.core.verdict import Finding
-from localguard.text.spans import Span
+from localguard.core.finding import Finding, Line
+from localguard.detectors.base import Detection, Detections, Detector, Request
+from localguard.text.normalisation import original_spans, own_words
+from localguard.text.spans import Span, merge_spans
 
 _ENTRIES = {
     "abuse": "nmsl 死妈玩意 死妈东西 操你妈 肏你妈 草你妈 艹你妈 婊子养的 狗娘养的 支那猪",
@@ -51,14 +54,35 @@ def _automaton() -> ahocorasick.Automaton:
 _WORDS = _automaton()
 
 
-def detect(texts: Sequence[str]) -> Iterator[tuple[int, Finding]]:
-    """Takes normalised texts, and its spans point into them."""
+class LexiconDetector(Detector):
+    name = "lexicon"
+    categories = ("abuse", "ad", "junk")
+
+    def detect(self, lines: Sequence[Line], request: Request) -> Detections:
+        found: dict[int, dict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
+        for index, category, span in matches([line.normalised for line in lines]):
+            found[index][category] += original_spans(lines[index].item.text, lines[index].item.kind, [span])
+        for index, line in enumerate(lines):
+            if line.item.kind == "comment" and (words := _only_mentions(line.item.text)):
+                found[index]["junk"].append(words)
+        return [
+            (lines[index], Detection(tuple(starmap(_finding, own.items())))) for index, own in found.items()
+        ]
+
+
+def matches(texts: Sequence[str]) -> Iterator[tuple[int, str, Span]]:
+    """Each match's text, category and span. Takes normalised texts."""
     for index, text in enumerate(texts):
         if _CHECK_IN.fullmatch(text):
-            yield index, Finding("junk", GENTLE, "lexicon", ((0, len(text)),))
+            yield index, "junk", (0, len(text))
         for last, (category, length) in _WORDS.iter(text):
-            yield index, Finding(category, GENTLE, "lexicon", ((last + 1 - length, last + 1),))
+            yield index, category, (last + 1 - length, last + 1)
 
 
-def only_mentions(comment: str, words: Span) -> Finding | None:
-    return Finding("junk", GENTLE, "lexicon", (words,)) if _ONLY_MENTIONS.fullmatch(comment, *words) else None
+def _only_mentions(comment: str) -> Span | None:
+    words = own_words(comment, "comment")
+    return words if _ONLY_MENTIONS.fullmatch(comment, *words) else None
+
+
+def _finding(category: str, spans: list[Span]) -> Finding:
+    return Finding(category, GENTLE, "lexicon", merge_spans(spans))

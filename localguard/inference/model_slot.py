@@ -16,9 +16,16 @@ _log = logging.getLogger(__name__)
 
 
 class ModelSlot(Generic[Model]):
-    def __init__(self, folder: Path, load: Callable[[Path], Model], categories: tuple[str, ...]) -> None:
-        """`categories` are those that no other model finds."""
-        self.folder, self.categories = folder, categories
+    def __init__(
+        self,
+        folder: Path,
+        load: Callable[[Path], Model],
+        categories: tuple[str, ...],
+        *,
+        is_lazy: bool = False,
+    ) -> None:
+        """`categories` are those that no other model finds. Default settings never need a lazy one."""
+        self.folder, self.categories, self.is_lazy = folder, categories, is_lazy
         self.problem: str | None = None
         self._load, self._lock = load, threading.Lock()
         self._model: Model | None = None

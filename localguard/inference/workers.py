@@ -31,10 +31,5 @@ def spread(
     return map(job, parts) if is_small or len(parts) < 2 or _is_worker() else _POOL.map(job, parts)
 
 
-def begin(job: Callable[[], Result], *, is_small: bool) -> Callable[[], Result]:
-    """Gives a function that waits for the result."""
-    return job if is_small or _is_worker() else _POOL.submit(job).result
-
-
 def _is_worker() -> bool:
     return threading.current_thread().name.startswith(_NAME)

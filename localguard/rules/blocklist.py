@@ -13,10 +13,10 @@ from localguard.core.errors import BadInputError, LimitError
 from localguard.core.limits import REGEXES, RULES, check_rule_count
 from localguard.core.messages import Message
 from localguard.core.rule import Rule, Skipped
+from localguard.core.senders import hash_of
 from localguard.formats.documents import MOST_VALUES, TOO_MANY_VALUES, document_json, document_text
 from localguard.rules.dialects import FLAGGED
 from localguard.rules.drafts import parse_draft
-from localguard.rules.senders import hash_of
 
 Format = Literal["json", "xml"]
 

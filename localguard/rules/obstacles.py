@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from localguard.core.categories import GENTLE, OFF
+from localguard.core.context import Context
+from localguard.core.finding import Finding
 from localguard.core.item import Item, Kind
+from localguard.core.policy import Policy
 from localguard.core.settings import Settings
-from localguard.core.verdict import Finding
-from localguard.rules.senders import is_from
 
 # In the shape of the API: a `reason`, and as `fix` the change of settings that removes it.
 Obstacle = dict[str, Any]
@@ -21,26 +23,25 @@ class Page:
     """The viewer's settings, and the page on which they are to apply."""
 
     settings: Settings
-    uploader: str | None = None
-    series: str | None = None
-    viewer: str | None = None
+    context: Context
 
     def is_own(self, item: Item) -> bool:
-        return self.viewer is not None and is_from(item, self.viewer)
+        return self._policy.is_own(item)
 
     def rule_hides(self, item: Item, *, is_allowed: bool) -> bool:
         """Whether the line goes if a block rule matches it."""
-        on_page = self.settings.on_page(self.uploader, self.series)
-        return not is_allowed and not self.is_own(item) and on_page.hides(_FINDING)
+        return self._policy.hides([_FINDING], item.kind, spared=is_allowed or self.is_own(item))
+
+    @cached_property
+    def _policy(self) -> Policy:
+        return Policy(self.settings, self.context)
 
     def obstacles(self, kinds: Iterable[Kind]) -> Iterator[Obstacle]:
         """All that must change in the settings before rules hide lines of these kinds."""
         settings = self.settings
         if not settings.enabled:
             yield {"reason": "paused", "fix": {"enabled": True}}
-        overrides = {(each.scope, each.id): each for each in settings.overrides if "rule" in each.levels}
-        own = overrides.get(("series", self.series or "")) or overrides.get(("uploader", self.uploader or ""))
-        if own:
+        if own := next((each for each in reversed(self._policy.overrides) if "rule" in each.levels), None):
             if own.levels["rule"] == OFF:
                 fixed = {**own.model_dump(), "levels": {**own.levels, "rule": GENTLE}}
                 yield _rules_off(own.scope, {"overrides": [fixed]}) | {"name": own.name}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from localguard.core.cache import LruCache
 from localguard.core.categories import GENTLE
+from localguard.core.finding import Finding
 from localguard.core.item import Item, Kind
 from localguard.core.rule import Action, Rule
-from localguard.core.verdict import Finding
 from localguard.rules.matching import Hit, Matcher
 from localguard.rules.senders import Senders
 from localguard.rules.subject import TEXT_TYPES, matcher_for, subject_of

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from localguard.core.rule import Rule, Skipped
+from localguard.core.senders import hash_of
 from localguard.rules.ruleset import NO_RULES, RuleSet
-from localguard.rules.senders import hash_of
 from localguard.storage.rules import (
     delete_rules,
     note_rules_changed,

@@ -15,6 +15,7 @@ from localguard.server.judging import judging_routes
 from localguard.server.page import page_routes
 from localguard.server.pairing import pairing_routes
 from localguard.server.replies import answer_errors_in_json
+from localguard.server.revision import revision_routes
 from localguard.server.rules import rule_routes
 from localguard.server.settings import settings_routes
 from localguard.server.status import status_routes
@@ -40,6 +41,7 @@ def create_app(pipeline: Pipeline, store: Store, port: int, show_page: Callable[
         lambda rule: app.logger.warning("Rule %s takes too long on some lines, and skips them.", rule.id),
     )
     app.register_blueprint(judging_routes(pipeline, store, saved_rules))
+    app.register_blueprint(revision_routes(store))
     app.register_blueprint(status_routes(pipeline.models, store))
     app.register_blueprint(settings_routes(store))
     app.register_blueprint(rule_routes(store, saved_rules))

@@ -1,98 +1,74 @@
 """The routes that judge lines."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, Response, request
 from pydantic import BaseModel, StrictStr
 from pydantic_core import PydanticSerializationError, to_json
 
 from localguard import __version__
+from localguard.core.context import Context
 from localguard.core.errors import BadInputError
-from localguard.core.item import BadItem, Item, Name, parse_items
+from localguard.core.item import BadItem, Item, parse_items
 from localguard.core.limits import REQUEST_ITEMS, check_item_count
 from localguard.core.opinion import opinions_json
-from localguard.core.settings import Settings
 from localguard.core.verdict import Verdict
+from localguard.detectors.base import Timeouts
+from localguard.detectors.opinion.detector import OpinionDetector
 from localguard.formats.reading import read_reply
 from localguard.inference.memory import release_freed_memory
-from localguard.pipeline import Patience, Pipeline
+from localguard.pipeline import Pipeline
 from localguard.rules.saved import SavedRules
+from localguard.server.context import ContextFields
+from localguard.server.kept_replies import KeptReplies
+from localguard.server.recent_lines import RecentLines
 from localguard.server.replies import read_body, validated
 from localguard.storage.store import Store
 
 # The player waits 1.5 seconds for a segment; the extension waits 25 for a check.
-_SEGMENT_PATIENCE = Patience(transformers=0.4, regexes=0.5)
-_CHECK_PATIENCE = Patience(transformers=8, regexes=8)
+_SEGMENT_TIMEOUTS = Timeouts(transformers=0.4, regexes=0.5)
+_CHECK_TIMEOUTS = Timeouts(transformers=8, regexes=8)
+_HURRIED_CHECK_TIMEOUTS = Timeouts(transformers=0.03, regexes=0.5)
+# A reply of fewer entries is done in time anyway.
+_HURRIED_FROM = 500
 # Those of the extensions that this daemon serves.
-_PROTOCOLS = {"oldest": 1, "newest": 1}
-_VERDICTS_A_WRITE = 500
+_PROTOCOLS = {"oldest": 1, "newest": 2}
 
 
-class _Context(BaseModel):
-    stream: Name | None = None
-    uploader: Name | None = None
-    series: Name | None = None
-    viewer: Name | None = None
-
-
-class _SegmentQuery(_Context):
-    hurry: bool = False
+class _SegmentQuery(ContextFields):
+    keep: bool = False
+    handle: str | None = None
 
 
 class _Check(BaseModel):
     items: list[Any]
-    context: _Context | None = None
+    context: ContextFields | None = None
 
 
 class _Text(BaseModel):
     text: StrictStr
 
 
-class _Judged(NamedTuple):
-    verdicts: list[Verdict]
-    settings: Settings
-    # The answer's other fields.
-    fields: dict[str, Any]
-
-
-def judging_routes(pipeline: Pipeline, store: Store, saved_rules: SavedRules) -> Blueprint:
+def judging_routes(pipeline: Pipeline, store: Store, rules: SavedRules) -> Blueprint:
     routes = Blueprint("judging", __name__, url_prefix="/v1")
+    recent, kept = RecentLines(), KeptReplies()
 
-    def judge(items: Sequence[Item | BadItem], context: _Context, patience: Patience) -> _Judged:
+    def judge(
+        items: Sequence[Item | BadItem], context: Context, timeouts: Timeouts, explained: bool = True
+    ) -> tuple[list[Verdict], dict[str, Any]]:
+        """The verdicts, and the answer's other fields."""
         # Read before the rules, so that the verdicts are never older than the revision that they name.
         settings, revision = store.settings()
-        settings = settings.on_page(_text(context.uploader), _text(context.series))
         verdicts = pipeline.judge(
-            items,
-            settings,
-            _text(context.stream),
-            rules=saved_rules.in_force(),
-            viewer=_text(context.viewer),
-            patience=patience,
-            explained=False,
+            items, settings, context, rules=rules.in_force(), timeouts=timeouts, explained=explained
         )
+        if context.stream:
+            recent.keep(context.stream, items)
         pending = list(dict.fromkeys(verdict.item.text for verdict in verdicts if verdict.is_pending))
-        return _Judged(verdicts, settings, {"revision": revision} | ({"pending": pending} if pending else {}))
-
-    def answer(judged: _Judged) -> Response:
-        """The player waits only for its ranges, so the fields leave first. Short writes free the GIL."""
-        verdicts, settings, fields = judged
-
-        def parts() -> Iterator[bytes]:
-            yield _json({**fields, "verdicts": []}).removesuffix(b"]}")
-            pipeline.explain(verdicts, settings)
-            for start in range(0, len(verdicts), _VERDICTS_A_WRITE):
-                written = _json(
-                    [verdict.as_json() for verdict in verdicts[start : start + _VERDICTS_A_WRITE]]
-                )
-                yield b"," * bool(start) + written[1:-1]
-            yield b"]}"
-
-        body = parts() if "remove" in fields else b"".join(parts())
-        return Response(body, mimetype="application/json")
+        return verdicts, {"revision": revision} | ({"pending": pending} if pending else {})
 
     @routes.get("/health")
     def health() -> dict[str, Any]:
@@ -103,52 +79,62 @@ def judging_routes(pipeline: Pipeline, store: Store, saved_rules: SavedRules) ->
     def check() -> Response:
         body = read_body(_Check)
         check_item_count(len(body.items))
-        items = parse_items(body.items)
-        return answer(judge(items, body.context or _Context(), _CHECK_PATIENCE))
+        context = body.context or ContextFields()
+        timeouts = _HURRIED_CHECK_TIMEOUTS if context.hurry else _CHECK_TIMEOUTS
+        verdicts, fields = judge(parse_items(body.items), context.parsed(), timeouts)
+        return _answer(fields, verdicts)
 
     @routes.post("/segment")
     def segment() -> Response:
-        context = validated(_SegmentQuery, request.args.to_dict())
-        records = list(islice(read_reply(request.get_data(cache=False)), REQUEST_ITEMS + 1))
+        query = validated(_SegmentQuery, request.args.to_dict())
+        reply = kept.get(query.handle) if query.handle else request.get_data(cache=False)
+        records = list(islice(read_reply(reply), REQUEST_ITEMS + 1))
         check_item_count(len(records))
-        patience = _hurried(len(records)) if context.hurry else _SEGMENT_PATIENCE
-        verdicts, settings, fields = judge([record.item for record in records], context, patience)
+        is_hurried = query.hurry and len(records) >= _HURRIED_FROM
+        timeouts = _hurried(len(records)) if is_hurried else _SEGMENT_TIMEOUTS
+        verdicts, fields = judge(
+            [record.item for record in records], query.parsed(), timeouts, not is_hurried
+        )
         remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
-        flagged = [verdict for verdict in verdicts if verdict.findings]
-        response = answer(_Judged(flagged, settings, {"remove": remove, "total": len(records), **fields}))
+        if query.keep or query.handle:
+            fields |= {"handle": query.handle or kept.keep(reply), **_contents(verdicts)}
+        notable = [verdict for verdict in verdicts if verdict.findings or verdict.count > 1]
+        response = _answer({"remove": remove, "total": len(records), **fields}, notable)
         response.call_on_close(release_freed_memory)
         return response
 
     @routes.post("/opinions")
     def opinions() -> dict[str, Any]:
         text = read_body(_Text).text
-        return opinions_json(text, pipeline.opinions(text))
+        return opinions_json(text, pipeline.detector(OpinionDetector).opinions(text))
 
     @routes.get("/lines")
     def lines() -> dict[str, Any]:
         if not request.args.get("stream"):
             raise BadInputError("Name the video or room: /v1/lines?stream=NAME.")
-        return {"items": pipeline.recent_lines(request.args["stream"])}
+        return {"items": recent.of(request.args["stream"])}
 
     return routes
 
 
-def _hurried(entries: int) -> Patience:
-    """Keeps the player's wait under 150 ms for 2,000 entries. A few hundred are done sooner anyway."""
-    if entries < 500:
-        return _SEGMENT_PATIENCE
-    return _SEGMENT_PATIENCE._replace(
-        transformers=min(max(entries, 2000) * 35e-6, _SEGMENT_PATIENCE.transformers)
-    )
+def _hurried(entries: int) -> Timeouts:
+    """Keeps the player's wait under 150 ms for 2,000 entries."""
+    return _SEGMENT_TIMEOUTS._replace(transformers=min(max(entries * 12e-6, 0.07), 0.4))
 
 
-def _json(value: Any) -> bytes:
+def _contents(verdicts: Sequence[Verdict]) -> dict[str, list[str]]:
+    """Tells the extension which lines it need not ask about again."""
+    return {
+        "ids": [str(verdict.item.id) for verdict in verdicts if verdict.item.id is not None],
+        "clean": list({each.item.text: None for each in verdicts if not (each.findings or each.is_pending)}),
+    }
+
+
+def _answer(fields: dict[str, Any], verdicts: Sequence[Verdict]) -> Response:
+    answer = {**fields, "verdicts": [verdict.as_json() for verdict in verdicts]}
     try:
-        return to_json(value)
+        body = to_json(answer)
     except PydanticSerializationError:
         # Half of a cut emoji has no UTF-8. The slower writer escapes it.
-        return json.dumps(value).encode()
-
-
-def _text(name: str | int | None) -> str | None:
-    return None if name in (None, "") else str(name)
+        body = json.dumps(answer).encode()
+    return Response(body, mimetype="application/json")

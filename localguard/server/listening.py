@@ -15,6 +15,7 @@ from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
 from localguard.core.limits import REQUEST_BYTES
 from localguard.server.connections import MOST_UNKNOWN, Channel
+from localguard.server.revision import MOST_POLLS
 from localguard.system.socket_owners import is_held_by_another_user
 
 
@@ -66,7 +67,7 @@ def serve_forever(app: Flask, listener: socket.socket) -> None:
         map=channels,
         sockets=[listener],
         ident="LocalGuard",
-        threads=6,
+        threads=6 + MOST_POLLS,
         connection_limit=2 * MOST_UNKNOWN,
         max_request_body_size=REQUEST_BYTES + 1,
         # Past these sizes Waitress spills to temporary files, and what a viewer watches stays off the disk.

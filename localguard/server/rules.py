@@ -9,7 +9,7 @@ from flask import Blueprint, request
 from pydantic import BaseModel, ConfigDict, FailFast, StrictBool, StrictInt
 
 from localguard.core.errors import BadInputError
-from localguard.core.item import BadItem, Item, Name, parse_item
+from localguard.core.item import BadItem, Item, parse_item
 from localguard.core.limits import check_draft_count, check_item_count, check_rule_count
 from localguard.core.rule import SURFACES, Action, Rule, Skipped, Surfaces
 from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
@@ -19,6 +19,7 @@ from localguard.rules.obstacles import Page
 from localguard.rules.preview import preview
 from localguard.rules.saved import SavedRules
 from localguard.rules.suggestions import suggest_words
+from localguard.server.context import ContextFields
 from localguard.server.replies import Refusal, read_body, validated
 from localguard.storage.store import Store
 
@@ -33,15 +34,9 @@ class _Drafts(BaseModel):
         return [parse_draft(fields) for fields in self.rules]
 
 
-class _Context(BaseModel):
-    uploader: Name | None = None
-    series: Name | None = None
-    viewer: Name | None = None
-
-
 class _Lines(BaseModel):
     items: list[Any] = []
-    context: _Context | None = None
+    context: ContextFields | None = None
 
     def good_items(self) -> list[Item]:
         check_item_count(len(self.items))
@@ -68,7 +63,7 @@ class _Addition(_Drafts):
     changes: Annotated[list[_ChangeOfOne], FailFast()] = []
     # The line that the first rule is made for.
     item: dict[str, Any] | None = None
-    context: _Context | None = None
+    context: ContextFields | None = None
 
 
 class _Removal(BaseModel):
@@ -89,11 +84,8 @@ def rule_routes(store: Store, saved_rules: SavedRules) -> Blueprint:
     def with_revision(**fields: Any) -> dict[str, Any]:
         return {**fields, "revision": store.settings()[1]}
 
-    def page_of(context: _Context | None) -> Page:
-        labels = context.model_dump() if context else {}
-        return Page(
-            store.settings()[0], **{key: str(own) for key, own in labels.items() if own not in (None, "")}
-        )
+    def page_of(context: ContextFields | None) -> Page:
+        return Page(store.settings()[0], (context or ContextFields()).parsed())
 
     def previewed(drafts: Sequence[Rule | Skipped], lines: _Lines) -> dict[str, Any]:
         items, page = lines.good_items(), page_of(lines.context)

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint
 
 from localguard import __version__
-from localguard.loading import Models
+from localguard.inference.models import Models
 from localguard.storage.store import Store
 
 

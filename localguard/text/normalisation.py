@@ -8,7 +8,8 @@ import opencc
 
 from localguard.text.spans import Span, merge_spans
 
-MAX_JUDGED_CHARACTERS = 2000
+# The site allows a comment 1,000 characters, but its emotes, mentions and links unfold into many more.
+MAX_JUDGED_CHARACTERS = 10_000
 
 _REPLY_PREFIX = re.compile(r"\s*回复\s*@[^:：\n]{1,40}[:：]\s*")
 _COUNT_MARK = r"(?:₍[₀-₉]{1,7}₎|\[[x×]\d{1,7}\])"

@@ -3,11 +3,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tokenizers import Tokenizer
 
 from localguard.core.resources import MODELS
 from localguard.detectors.opinion.mentions import Names
 from localguard.detectors.opinion.passages import LONGEST, NAME, passages, spell
+from localguard.inference.tokenizer import Tokenizer
 from localguard.text.normalisation import normalise
 
 
@@ -61,7 +61,7 @@ def test_only_a_protected_name_is_masked():
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return Tokenizer.from_file(str(MODELS / "opinions/tokenizer.json"))
+    return Tokenizer(MODELS / "opinions")
 
 
 def test_a_long_text_is_cut_between_sentences(tokenizer):

@@ -9,7 +9,9 @@ from localguard.cli import main
 from localguard.core.item import BadItem, Item, parse_item
 from localguard.core.resources import MODELS
 from localguard.core.settings import ProtectedName, Settings
-from localguard.pipeline import Patience, Pipeline
+from localguard.detectors.base import Timeouts
+from localguard.detectors.opinion.detector import OpinionDetector
+from localguard.pipeline import Pipeline
 
 CONTRAST = "柚子茶太难看了，还是北冥雪好"
 LEVELS = {"negativity": 2}
@@ -68,7 +70,7 @@ def test_subtitles_are_spared(pipeline):
 
 def test_out_of_time_a_mention_is_pending():
     pipeline, items = Pipeline(), [Item(text, protect=("柚子茶",)) for text in (CONTRAST, "这首歌真好听")]
-    early = pipeline.judge(items, Settings(levels=LEVELS), patience=Patience(transformers=0))
+    early = pipeline.judge(items, Settings(levels=LEVELS), timeouts=Timeouts(transformers=0))
     assert [(verdict.is_pending, verdict.hide) for verdict in early] == [(True, False), (False, False)]
     assert pipeline.judge(items, Settings(levels=LEVELS))[0].hide
 
@@ -76,7 +78,7 @@ def test_out_of_time_a_mention_is_pending():
 def test_without_a_mention_the_model_is_not_even_loaded():
     pipeline = Pipeline()
     assert not judge(pipeline, "太难看了", "柚子茶").hide
-    assert pipeline.models.opinions.as_json()["state"] == "not_loaded"
+    assert pipeline.detector(OpinionDetector).model.as_json()["state"] == "not_loaded"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,9 @@ def test_without_a_mention_the_model_is_not_even_loaded():
 )
 def test_odd_text_gets_an_answer(pipeline, text):
     assert not judge(pipeline, text, "柚子茶").hide
-    assert all(opinion.expression[1] <= 2000 for opinion in pipeline.opinions(text))
+    assert all(
+        opinion.expression[1] <= 10_000 for opinion in pipeline.detector(OpinionDetector).opinions(text)
+    )
 
 
 def test_too_many_names_make_a_bad_item():

@@ -1,13 +1,14 @@
 """The shipped distilled mBERT, through the pipeline."""
 
 import pytest
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 from localguard.core.item import Item
 from localguard.core.resources import MODELS
 from localguard.core.settings import Settings
+from localguard.detectors.base import Timeouts
 from localguard.detectors.offense.model import OffenseModel
-from localguard.pipeline import Patience, Pipeline
+from localguard.pipeline import Pipeline
 
 FOLDER = MODELS / "offense"
 INSULT = "the uploader is a worthless moron"
@@ -78,13 +79,13 @@ def test_it_sees_neither_plain_chinese_nor_danmaku_art(pipeline):
 
 def test_out_of_time_it_answers_with_what_it_has():
     pipeline, items = Pipeline(), [Item(INSULT), Item("这首歌真好听"), Item("不爱看就滚，脑残")]
-    early = pipeline.judge(items, Settings(), patience=Patience(transformers=0))
+    early = pipeline.judge(items, Settings(), timeouts=Timeouts(transformers=0))
     assert [verdict.is_pending for verdict in early] == [True, False, True]
     assert early[2].hide
 
     final = pipeline.judge(items, Settings())
     assert [verdict.hide for verdict in final] == [True, False, True]
-    assert pipeline.judge(items, Settings(), patience=Patience(transformers=0)) == final
+    assert pipeline.judge(items, Settings(), timeouts=Timeouts(transformers=0)) == final
 
 
 def test_a_score_does_not_depend_on_its_batch():
@@ -95,10 +96,10 @@ def test_a_score_does_not_depend_on_its_batch():
 
 
 def test_no_japanese_or_korean_is_unknown():
-    tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
+    tokenizer = SentencePieceProcessor(str(FOLDER / "tokenizer.model"))
     every = "".join(map(chr, [*range(0x3041, 0x3100), *range(0x4E00, 0xA000), *range(0xAC00, 0xD7A4)]))
-    assert tokenizer.token_to_id("<unk>") not in tokenizer.encode(every).ids
-    everyday = tokenizer.encode("今日の配信も楽しかったです 오늘 방송도 정말 재미있었어요").tokens
+    assert tokenizer.unk_id() not in tokenizer.encode(every)
+    everyday = tokenizer.encode("今日の配信も楽しかったです 오늘 방송도 정말 재미있었어요", return_type=str)
     assert not any(token.startswith("<0x") for token in everyday)
 
 

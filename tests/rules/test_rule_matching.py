@@ -149,7 +149,7 @@ def marked(pattern, item, rule_type="regex"):
         ("1-1", Item('[0,0,"1-1",4,"打卡"]', mode=7), None),
         ("打卡", Item("打卡", mode=8), ["打卡"]),
         ("打卡", Item("打卡", mode=9), None),
-        ("打卡", Item("。" * 2000 + "打卡"), None),
+        ("打卡", Item("。" * 10_000 + "打卡"), None),
     ],
     ids=range(15),
 )

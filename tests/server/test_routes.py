@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ def check(client, *items, **context):
 
 
 def test_health_needs_no_token(stranger):
-    health = {"name": "localguard", "version": __version__, "ready": True, "api": {"oldest": 1, "newest": 1}}
+    health = {"name": "localguard", "version": __version__, "ready": True, "api": {"oldest": 1, "newest": 2}}
     assert stranger.get("/v1/health").json == health
 
 
@@ -95,15 +96,22 @@ def test_a_reply_is_answered_with_the_ranges_to_cut(client, whole, one):
     assert answer["total"] == 3
 
 
-def test_the_ranges_leave_before_any_span_is_narrowed(client, pipeline, monkeypatch):
-    explained = []
-    monkeypatch.setattr(pipeline, "explain", lambda verdicts, _settings: explained.append(len(verdicts)))
-    reply = client.post("/v1/segment", data=segment(*(record("nmsl", id=n) for n in range(1, 700))))
-    parts = reply.iter_encoded()
-    head = next(parts)
-    assert head.startswith(b'{"remove":[[0,')
-    assert explained == []
-    assert len(json.loads(head + b"".join(parts))["verdicts"]) == explained[0] == 699
+def test_a_kept_reply_is_judged_again_without_its_bytes(client):
+    reply = segment(record("好耶", id=1), record("nmsl", id=2, sender="b"))
+    first = client.post("/v1/segment?keep=true", data=reply).json
+    assert (first["ids"], first["clean"], len(first["remove"])) == (["1", "2"], ["好耶"], 1)
+    client.patch("/v1/settings", json={"enabled": False})
+    again = client.post(f"/v1/segment?handle={first['handle']}").json
+    assert (again["remove"], [verdict["id"] for verdict in again["verdicts"]]) == ([], ["2"])
+    assert client.post("/v1/segment?handle=gone").json["error"] == "unknown_handle"
+
+
+def test_the_revision_poll_waits_for_a_change(client):
+    before = client.get("/v1/revision").json["revision"]
+    with ThreadPoolExecutor() as pool:
+        poll = pool.submit(client.get, f"/v1/revision?after={before}")
+        changed = client.patch("/v1/settings", json={"enabled": False}).json["revision"]
+        assert poll.result(10).json == {"revision": changed}
 
 
 @pytest.mark.parametrize(
@@ -114,10 +122,10 @@ def test_a_hurried_reply_gives_the_transformers_less_time(
 ):
     judge, given = pipeline.judge, []
     monkeypatch.setattr(
-        pipeline, "judge", lambda *items, **rest: given.append(rest["patience"]) or judge(*items, **rest)
+        pipeline, "judge", lambda *items, **rest: given.append(rest["timeouts"]) or judge(*items, **rest)
     )
     client.post(f"/v1/segment?{query}", data=segment(*[record("好耶")] * entries))
-    assert [patience.transformers for patience in given] == [pytest.approx(seconds)]
+    assert [timeouts.transformers for timeouts in given] == [pytest.approx(seconds)]
 
 
 def test_a_reply_of_nothing_but_other_fields_is_refused(client):

@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from localguard.pipeline import Patience
+from localguard.detectors.base import Timeouts
 from tests.support.builders import record, segment
 
 SONG = "这首歌真好听"
@@ -259,12 +259,13 @@ def off_for(scope, level=0):
         ({"enabled": False}, ["paused"]),
         ({"levels": {"rule": 0}}, ["general"]),
         ({"surfaces": {"live": {"rule": 0}}}, []),
+        ({"surfaces": {"danmaku": {"rule": 0}}}, ["surface"]),
         ({"levels": {"rule": 0}, "surfaces": {"danmaku": {"rule": 0}}}, ["general", "surface"]),
         ({"enabled": False, "overrides": [off_for("uploader")]}, ["paused", "uploader"]),
         ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series")]}, ["series"]),
         ({"levels": {"rule": 0}, "overrides": [off_for("uploader"), off_for("series", 1)]}, []),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_correction_says_whether_its_line_is_hidden_and_how_to_get_there(client, settings, causes):
     client.patch("/v1/settings", json=settings)
@@ -334,7 +335,7 @@ def test_a_name_rule_reads_the_authors_name_alone(client):
 
 
 def test_texts_that_the_regexes_had_no_time_for_are_pending(client, monkeypatch):
-    monkeypatch.setattr("localguard.server.judging._SEGMENT_PATIENCE", Patience(regexes=0))
+    monkeypatch.setattr("localguard.server.judging._SEGMENT_TIMEOUTS", Timeouts(regexes=0))
     add(client, regex("好听"))
     texts = [f"{SONG}{number}" for number in range(600)]
     answer = client.post("/v1/segment", data=segment(*map(record, texts))).json

@@ -68,8 +68,8 @@ def test_spans_count_code_points_of_the_original():
     assert text[first:last] == "腦\u200b.殘"
 
 
-def test_only_the_first_2000_characters_are_judged():
-    assert normalise("一二" * 1000 + "脑残") == "一二" * 1000
+def test_only_the_first_10000_characters_are_judged():
+    assert normalise("一二" * 5000 + "脑残") == "一二" * 5000
     assert len(normalise("ﷺ" * 2000)) == MAX_JUDGED_CHARACTERS
 
 

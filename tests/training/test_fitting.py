@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from localguard.core.categories import LEARNED
-from localguard.detectors.spam.thresholds import probability
+from localguard.inference.activations import probability
 from training.blocklist import Blocklist
 from training.data.rows import Row
 from training.loop import fit

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from localguard.core.resources import load_model
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from training.acrostic.card import write_card
 from training.acrostic.network import crf_loss
 from training.acrostic.run import Recipe, Run
@@ -14,7 +14,7 @@ from training.processes import in_main_process
 
 
 def build(sources: Sources, recipe: Recipe, work: Path, out: Path) -> None:
-    small, folder = load_model(SpamDetector, out / "spam"), out / "acrostic"
+    small, folder = load_model(SpamScorer, out / "spam"), out / "acrostic"
     run = Run(sources, recipe, work)
     run.write_tagger(crf_loss, folder)
 

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.core.categories import BALANCED
+from localguard.core.finding import Finding
 from localguard.core.item import Item
 from localguard.core.settings import Settings
-from localguard.core.verdict import Finding
-from localguard.detectors.acrostic.detector import HARMS, AcrosticDetector
 from localguard.detectors.acrostic.messages import Message, fixed_messages, tagged_messages
+from localguard.detectors.acrostic.reader import HARMS, AcrosticReader
 from localguard.detectors.acrostic.shapes import Poem, find_poems
 from localguard.detectors.acrostic.tagger import Tagger
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from localguard.pipeline import Pipeline
 from localguard.text.normalisation import normalise
 from training.acrostic.making import Maker
@@ -73,7 +73,7 @@ def _reading_table(test: Part, taggers: dict[str, Tagger]) -> str:
     )
 
 
-def _hiding_table(run: Run, detector: AcrosticDetector, taggers: dict[str, Tagger]) -> str:
+def _hiding_table(run: Run, detector: AcrosticReader, taggers: dict[str, Tagger]) -> str:
     test, rng, dev = run.material.test, random.Random(0), development_poems(run.sources)
     maker = Maker(test, seed=1)
 
@@ -122,7 +122,7 @@ def _hidden(findings: Sequence[Finding | None]) -> list[bool]:
     return [finding is not None and finding.level <= BALANCED for finding in findings]
 
 
-def _cost(sources: Sources, models: Path, detector: AcrosticDetector) -> str:
+def _cost(sources: Sources, models: Path, detector: AcrosticReader) -> str:
     texts = [row.text for row in development_set(sources) if row.kind == "danmaku" and row.sample == "random"]
     items, own, whole = [Item(text) for text in texts], [], []
     for _ in range(3):
@@ -151,7 +151,7 @@ def main(sources: Sources, work: Path, models: Path, to_docs: bool) -> None:
         "BiLSTM alone": _WithoutCrf(run.folder / "without-crf"),
         "BiLSTM-CRF": Tagger(models / "acrostic"),
     }
-    detector = AcrosticDetector(models / "acrostic", SpamDetector(models / "spam"))
+    detector = AcrosticReader(models / "acrostic", SpamScorer(models / "spam"))
     parts = _reading_table(run.material.test, taggers), _hiding_table(run, detector, taggers)
     show("acrostic", (*parts, _cost(sources, models, detector)), to_docs)
 

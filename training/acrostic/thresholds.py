@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from localguard.detectors.acrostic.detector import HARMS, AcrosticThresholds, Bars, harm_log_odds
 from localguard.detectors.acrostic.messages import fixed_messages
+from localguard.detectors.acrostic.reader import HARMS, AcrosticThresholds, Bars, harm_log_odds
 from localguard.detectors.acrostic.shapes import Poem, find_poems
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from training.acrostic.material import Part
 from training.acrostic.typed import as_typed
 
@@ -20,7 +20,7 @@ _SHARES = {"abuse": 0.55, "ad": 0.3, "lewd": 0.15}
 _MOST_TEXTS = 12_000
 
 
-def fit_thresholds(part: Part, spam: SpamDetector) -> AcrosticThresholds:
+def fit_thresholds(part: Part, spam: SpamScorer) -> AcrosticThresholds:
     """The small model never saw these messages or poems."""
     tagged = _bars(
         harm_log_odds([row.text for row in part.written_phrases if row.harmless], spam), _MESSAGE_BUDGETS
@@ -32,7 +32,7 @@ def fit_thresholds(part: Part, spam: SpamDetector) -> AcrosticThresholds:
     return AcrosticThresholds(tagged=_named(tagged), untagged=_named(untagged))
 
 
-def _worst_readings(texts: Sequence[Sequence[Poem]], spam: SpamDetector) -> NDArray[np.float64]:
+def _worst_readings(texts: Sequence[Sequence[Poem]], spam: SpamScorer) -> NDArray[np.float64]:
     readings = [messages for poems in texts if (messages := fixed_messages(poems))]
     log_odds = harm_log_odds([message.words for messages in readings for message in messages], spam)
     return np.maximum.reduceat(log_odds, np.cumsum([0, *map(len, readings[:-1])]))

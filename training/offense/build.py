@@ -4,7 +4,7 @@ from pathlib import Path
 
 from localguard.core.resources import load_model
 from localguard.detectors.offense.model import OffenseModel
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from training.data.corpus import Sources
 from training.export import save_thresholds
 from training.offense.card import write_card
@@ -16,7 +16,7 @@ from training.processes import in_main_process
 
 
 def build(sources: Sources, recipe: Recipe, work: Path, out: Path) -> None:
-    small, folder = load_model(SpamDetector, out / "spam"), out / "offense"
+    small, folder = load_model(SpamScorer, out / "spam"), out / "offense"
     run = Run(sources, recipe, work, out)
     student = run.student()
 

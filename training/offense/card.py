@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from localguard.detectors.offense.detector import OffenseThresholds
 from localguard.detectors.offense.model import SEVERITY, OffenseModel
-from localguard.detectors.spam.thresholds import probability
+from localguard.detectors.offense.scorer import OffenseThresholds
+from localguard.inference.activations import probability
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.offense.ranking import chinese_severities
 from training.offense.run import Run

@@ -13,8 +13,8 @@ from transformers import AutoModel, AutoTokenizer
 from localguard.core.categories import LEVELS
 from localguard.core.item import Item
 from localguard.core.settings import Settings
-from localguard.detectors.offense.detector import OffenseThresholds
 from localguard.detectors.offense.model import OFFENSIVE, SEVERITY, OffenseModel
+from localguard.detectors.offense.scorer import OffenseThresholds
 from localguard.pipeline import Pipeline
 from localguard.text.scripts import spelling_for_any_language
 from training.data.corpus import Sources, held_out_rows, set_aside

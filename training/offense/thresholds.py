@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from localguard.core.categories import LEARNED, LEVELS
-from localguard.detectors.offense.detector import (
+from localguard.detectors.offense.model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
+from localguard.detectors.offense.scorer import (
     Group,
-    OffenseDetector,
+    OffenseScorer,
     OffenseThresholds,
     Question,
     log_odds_of,
 )
-from localguard.detectors.offense.model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from localguard.text.scripts import is_foreign, spelling_for_any_language
 from training.data.rows import Floats, Row
 from training.metrics import best_bar
@@ -33,7 +33,7 @@ _TOO_MILD = (0.45, 0.04)
 
 
 def fit_thresholds(
-    held_out: Sequence[Row], validation: Sequence[Example], small: SpamDetector, model: OffenseModel
+    held_out: Sequence[Row], validation: Sequence[Example], small: SpamScorer, model: OffenseModel
 ) -> OffenseThresholds:
     judged = (row for row in held_out if "abuse" not in (*row.unsure, *row.unknown))
     rows = [row for row in judged if not is_foreign(row.text, row.kind)]
@@ -93,11 +93,11 @@ def fit_thresholds(
         if row.kind == "comment" and row.harmless and row.sample == "random"
     ]
     if comments:
-        thresholds.log_odds["comment"] = _comment_bars(comments, OffenseDetector(model, thresholds, small))
+        thresholds.log_odds["comment"] = _comment_bars(comments, OffenseScorer(model, thresholds, small))
     return thresholds
 
 
-def _comment_bars(harmless: Sequence[Question], detector: OffenseDetector) -> tuple[float, float, float]:
+def _comment_bars(harmless: Sequence[Question], detector: OffenseScorer) -> tuple[float, float, float]:
     log_odds, severity = np.array([answer[:2] for answer in detector.detect(harmless)]).T
     gentle, balanced, strict = np.minimum.accumulate(
         [

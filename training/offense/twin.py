@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from localguard.detectors.spam.detector import SpamDetector
+from localguard.detectors.spam.scorer import SpamScorer
 from training.data.corpus import Sources
 from training.data.rows import Floats
 from training.spam.cells import Architecture
@@ -32,9 +32,7 @@ class _Copying(Run):
         return Architecture.load(self._original / "architecture.json")
 
     def teacher_logits(self) -> tuple[Floats, Floats]:
-        logits = (
-            SpamDetector(self._original).log_odds([row.normalised for row in self.rows]).astype(np.float32)
-        )
+        logits = SpamScorer(self._original).log_odds([row.normalised for row in self.rows]).astype(np.float32)
         return logits, np.full_like(logits[:, None], np.nan)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from localguard.detectors.opinion.detector import NegativityThresholds
+from localguard.detectors.opinion.scorer import NegativityThresholds
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.metrics import Estimate
 from training.opinions.run import Run
@@ -33,7 +33,7 @@ def write_card(run: Run, thresholds: NegativityThresholds, folder: Path) -> None
         folder,
         run.recipe,
         vocabulary=saved_pieces(folder),
-        chances=", ".join(f"{bar:.2f}" for bar in thresholds.chances),
+        thresholds=", ".join(f"{bar:.2f}" for bar in thresholds.scores),
         data=sources_table(_SOURCES, counts, "sentences"),
     )
     (folder / "teacher.json").write_bytes(FIGURES.dump_json(run.teacher_figures(), indent=1) + b"\n")

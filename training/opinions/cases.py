@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from localguard.detectors.opinion.detector import NegativityThresholds
 from localguard.detectors.opinion.mentions import Names
 from localguard.detectors.opinion.model import OpinionModel
+from localguard.detectors.opinion.scorer import NegativityThresholds
 from localguard.text.normalisation import normalise
 from training.opinions.bilibili import places
 from training.opinions.sentences import Sentence, overlaps
@@ -59,4 +59,4 @@ def fit_thresholds(
     bars = np.quantile(
         [chance(model, case) for case in cases if not case.is_negative], 1 - np.array(_BUDGETS)
     )
-    return NegativityThresholds.model_validate({"chances": bars.round(4).tolist()})
+    return NegativityThresholds.model_validate({"scores": bars.round(4).tolist()})

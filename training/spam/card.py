@@ -7,7 +7,8 @@ import numpy as np
 
 from localguard.core.categories import LEARNED
 from localguard.detectors.spam.model import SpamModel
-from localguard.detectors.spam.thresholds import Thresholds, probability
+from localguard.detectors.spam.thresholds import Thresholds
+from localguard.inference.activations import probability
 from training.cards import NOT_OURS, OURS, fill_card, sources_table
 from training.data.rows import STAND_IN, Row
 from training.metrics import average_precisions

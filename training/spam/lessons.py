@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
-from localguard.detectors.spam.thresholds import probability
+from localguard.inference.activations import probability
 from training.data.disguise import Disguiser
 from training.data.rows import OTHER_SOURCES, Floats, Row, targets
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from localguard.core.resources import MODELS
 from localguard.detectors.spam.model import SpamModel
-from localguard.detectors.spam.thresholds import probability
+from localguard.inference.activations import probability
 from training.data.corpus import Sources, load_corpus
 from training.data.rows import Floats, text_hash
 from training.options import data_command

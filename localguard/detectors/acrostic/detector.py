@@ -1,79 +1,54 @@
-"""Reads the message that a poem hides, and judges it in the poem's place."""
+"""Finds poems that spell an insult or an ad."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel
+from localguard.core.finding import Line
+from localguard.core.item import Item, Kind
+from localguard.detectors.acrostic.reader import Acrostic, AcrosticReader, finding_of
+from localguard.detectors.acrostic.shapes import find_poems, may_hold_poem
+from localguard.detectors.base import Detection, Detections, Detector, Request, text_cache
+from localguard.detectors.spam.detector import SpamDetector
+from localguard.inference.device import Device
+from localguard.inference.model_slot import ModelSlot
 
-from localguard.core.categories import GENTLE, LEARNED
-from localguard.core.verdict import Finding
-from localguard.detectors import lexicon
-from localguard.detectors.acrostic.messages import Message, fixed_messages, tagged_messages
-from localguard.detectors.acrostic.shapes import Poem
-from localguard.detectors.acrostic.tagger import Tagger
-from localguard.detectors.spam.detector import SmallDetector
-from localguard.detectors.spam.thresholds import NO_LEVEL
-from localguard.inference.device import CPU, Device
-
-HARMS = ("abuse", "ad", "lewd")
-# By harm, the log-odds from which a message hides its poem at levels 1, 2 and 3.
-Bars = dict[str, tuple[float, float, float]]
+_CACHED_LINES = 3000
+_NOTHING = Acrostic(None, None)
 
 
-class AcrosticThresholds(BaseModel):
-    tagged: Bars
-    # For what merely stands at a form's places. Any poem has five such readings, so these are higher.
-    untagged: Bars
+class AcrosticDetector(Detector):
+    name = "acrostic"
+    categories = ("acrostic",)
+    model: ModelSlot[AcrosticReader]
 
-
-class Acrostic(NamedTuple):
-    # The finding's, or else what the tagger read: the viewer's rules are tried on it.
-    message: Message | None
-    finding: Finding | None
-
-
-class AcrosticDetector:
-    def __init__(self, folder: Path, spam: SmallDetector, device: Device = CPU) -> None:
-        self._tagger, self._spam = Tagger(folder, device), spam
-        self.thresholds = AcrosticThresholds.model_validate_json((folder / "thresholds.json").read_bytes())
-
-    def detect(self, texts: Sequence[Sequence[Poem]]) -> list[Acrostic]:
-        """Takes the poems found in each text."""
-        tagged = tagged_messages(texts, self._tagger)
-        by_tagger = self.judge([[message] if message else [] for message in tagged], self.thresholds.tagged)
-        by_place = self.judge(list(map(fixed_messages, texts)), self.thresholds.untagged)
-        acrostics = []
-        for message, *findings in zip(tagged, by_tagger, by_place, strict=True):
-            worst = min(filter(None, findings), key=lambda finding: finding.level, default=None)
-            acrostics.append(Acrostic(Message(worst.message or "", worst.spans) if worst else message, worst))
-        return acrostics
-
-    def judge(self, texts: Sequence[Sequence[Message]], bars: Bars) -> list[Finding | None]:
-        """For each text, the finding of its worst message."""
-        words = list({message.words: None for messages in texts for message in messages})
-        reached = harm_log_odds(words, self._spam)[:, :, None] >= [bars[harm] for harm in HARMS]
-        level_of = dict(zip(words, (NO_LEVEL - reached.any(1).sum(1)).tolist(), strict=True))
-        worst = (
-            min(messages, key=lambda message: level_of[message.words], default=None) for messages in texts
+    def __init__(self, folder: Path, device: Device, first_stage: SpamDetector) -> None:
+        self.model = ModelSlot(
+            folder, lambda at: AcrosticReader(at, first_stage.scorer, device), self.categories
         )
-        return [
-            finding_of(message, level_of[message.words])
-            if message and level_of[message.words] < NO_LEVEL
-            else None
-            for message in worst
-        ]
+        self._acrostics = text_cache(_CACHED_LINES)
 
+    def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
+        return [line for line in lines if may_hold_poem(line.item.text)]
 
-def finding_of(message: Message, level: int = GENTLE, rule: int | None = None) -> Finding:
-    return Finding("acrostic", level, "acrostic", message.spans, rule, message=message.words)
+    def detect(self, lines: Sequence[Line], request: Request) -> Detections:
+        """The viewer's rules block or allow a message as if it had been sent openly."""
+        known = self._acrostics.get_all([(line.item.text, line.item.kind) for line in lines], self._read)
+        read = [(line, *known[line.item.text, line.item.kind]) for line in lines]
+        hiding = [(line, message, finding) for line, message, finding in read if message]
+        bare = [Item(message.words, kind=line.item.kind) for line, message, _ in hiding]
+        detections = []
+        for (line, message, finding), block, allow in zip(
+            hiding, request.rules.blocks(bare), request.rules.allows(bare), strict=True
+        ):
+            if block.findings and request.policy.levels[line.item.kind].get("rule"):
+                finding = finding_of(message, rule=block.findings[0].rule)
+            if finding and not allow.findings:
+                detections.append((line, Detection((finding,))))
+        return detections
 
-
-def harm_log_odds(messages: Sequence[str], spam: SmallDetector) -> NDArray[np.float64]:
-    """[messages, HARMS]."""
-    log_odds = spam.log_odds(messages)
-    for index, finding in lexicon.detect(messages):
-        log_odds[index, LEARNED.index(finding.category)] = np.inf
-    return log_odds[:, [LEARNED.index(harm) for harm in HARMS]]
+    def _read(self, texts: list[tuple[str, Kind]]) -> dict[tuple[str, Kind], Acrostic]:
+        acrostics = dict.fromkeys(texts, _NOTHING)
+        poems = {text: found for text in texts if (found := find_poems(*text))}
+        if poems and (reader := self.model.get()):
+            acrostics.update(zip(poems, reader.read(list(poems.values())), strict=True))
+        return acrostics

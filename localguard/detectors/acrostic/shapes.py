@@ -53,9 +53,13 @@ class Poem(NamedTuple):
         return tuple(origins[place] for place in places)
 
 
+def may_hold_poem(text: str) -> bool:
+    return len(text) >= _SHORTEST_TEXT and _GATE.search(text, 0, MAX_JUDGED_CHARACTERS) is not None
+
+
 def find_poems(text: str, kind: str) -> list[Poem]:
     """Overlapping guesses, because a sentence before a poem can look like its first line."""
-    if len(text) < _SHORTEST_TEXT or not _GATE.search(text, 0, MAX_JUDGED_CHARACTERS):
+    if not may_hold_poem(text):
         return []
     start, end = own_words(text, kind)
     if len(_KANA.findall(text, start, end)) > _MOST_KANA:

@@ -1,152 +1,103 @@
-"""A second opinion on `abuse`, from the distilled mBERT, where the small model is weak."""
+"""The second stage: a transformer judges again what the first cannot settle, while there is time."""
 
-import re
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel
 
-from localguard.core.categories import LEARNED
-from localguard.detectors.offense.model import ABUSE, SEVERITY, OffenseModel
-from localguard.detectors.spam.detector import SmallDetector
-from localguard.detectors.spam.thresholds import NO_LEVEL, probability
-from localguard.inference.device import CPU, Device
-from localguard.text.normalisation import normalise, own_words
-from localguard.text.scripts import spelling_for_any_language
+from localguard.core.categories import LEARNED, NO_LEVEL
+from localguard.core.finding import Finding, Line
+from localguard.core.item import Item
+from localguard.detectors.base import PENDING, Detection, Detections, Detector, Request, text_cache
+from localguard.detectors.offense.scorer import Answer, OffenseScorer, Question
+from localguard.detectors.spam.detector import SpamDetector
+from localguard.inference.activations import probability
+from localguard.inference.device import Device
+from localguard.inference.model_slot import ModelSlot
+from localguard.text.normalisation import own_words
+from localguard.text.scripts import is_foreign
 from localguard.text.spans import Span
 
-# The small model's opinion counts for Chinese lines only, and comments have a budget of their own.
-Group = Literal["danmaku", "comment", "foreign"]
-
-_LONG_COMMENT = 20
-# For marking, in any language, so a clause runs on over spaces.
-_CLAUSE = re.compile(r"[^\s，。！？；,.!?;][^\n，。！？；,.!?;]*")
-_MOST_CLAUSES = 24
-# For judging alone. In Chinese a space ends a clause, and a dot may be filler inside a word.
-_CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
-# In log-odds. A clause may be a quotation, or the first half of a joke.
-_DOUBT_OUT_OF_CONTEXT = 0.7
-# A probability of 92%, which mBERT hardly ever gives a line that the small model finds harmless.
-_SUREST_LOGIT = 2.5
+_ABUSE = LEARNED.index("abuse")
+_CACHED_LINES = 3000
+# The deadline is looked at between steps. A long one fills the model's batches better.
+_LONG_STEP_CHARACTERS, _SHORT_STEP_CHARACTERS = 1000, 200
+_SHORT_STEPS_SECONDS = 0.15
 
 
-class OffenseThresholds(BaseModel):
-    # The small model's `abuse` score from which a Chinese danmaku or a short comment is passed on.
-    gate: dict[Group, float]
-    # What the small model's log-odds and this one's logit are multiplied by, and the intercept.
-    weights: dict[Group, tuple[float, float, float]]
-    # At levels 1, 2 and 3, a line must reach both the joint log-odds and the severity.
-    log_odds: dict[Group, tuple[float, float, float]]
-    severities: tuple[float, float, float]
-    # The logit from which the benchmarks' wider "offensive" is answered with yes.
-    offensive: float
+class OffenseDetector(Detector):
+    name = "offense"
+    categories = ("abuse",)
+    reads_findings = True
+    model: ModelSlot[OffenseScorer]
 
-    @classmethod
-    def load(cls, folder: Path) -> "OffenseThresholds":
-        return cls.model_validate_json((folder / "thresholds.json").read_bytes())
+    def __init__(self, folder: Path, device: Device, first_stage: SpamDetector) -> None:
+        self.model = ModelSlot(folder, lambda at: OffenseScorer.load(at, first_stage.scorer, device), ())
+        self._answers, self._spans = text_cache(_CACHED_LINES), text_cache(_CACHED_LINES)
 
-    def group(self, text: str, kind: str, is_foreign: bool, small_score: float) -> Group | None:
-        """None where the small model settles the line."""
-        if is_foreign:
-            return "foreign"
-        if kind != "comment":
-            return "danmaku" if small_score >= self.gate["danmaku"] else None
-        return "comment" if len(text) >= _LONG_COMMENT or small_score >= self.gate["comment"] else None
-
-    def within_reach(self) -> float:
-        """The small model's score below which not even a very sure second opinion would hide a danmaku."""
-        small, large, intercept = self.weights["danmaku"]
-        needed = self.log_odds["danmaku"][-1] - intercept - large * _SUREST_LOGIT
-        return float(probability(np.array(needed / small))) if small > 0 else 0
-
-    def joint(self, groups: Sequence[Group], small_scores: Sequence[float], logits: NDArray) -> NDArray:
-        small, large, intercept = np.array([self.weights[group] for group in groups]).reshape(-1, 3).T
-        return small * log_odds_of(small_scores) + large * logits + intercept
-
-    def levels(self, groups: Sequence[Group], joint: NDArray, severity: NDArray) -> NDArray[np.int64]:
-        bars = np.array([self.log_odds[group] for group in groups]).reshape(-1, 3)
-        return NO_LEVEL - ((joint[:, None] >= bars) & (severity[:, None] >= self.severities)).sum(1)
-
-
-def log_odds_of(scores: Sequence[float]) -> NDArray[np.float64]:
-    bounded = np.clip(scores, 1e-5, 1 - 1e-5)
-    return np.log(bounded / (1 - bounded))
-
-
-class Question(NamedTuple):
-    text: str
-    kind: str
-    group: Group
-    small_score: float
-
-
-class Answer(NamedTuple):
-    log_odds: float
-    severity: float
-    # `NO_LEVEL` for a line that stays.
-    level: int
-    # Set where one clause was worse than the whole.
-    clause: Span | None
-
-
-class OffenseDetector:
-    def __init__(self, model: OffenseModel, thresholds: OffenseThresholds, small: SmallDetector) -> None:
-        self._model, self.thresholds, self._small = model, thresholds, small
-
-    @classmethod
-    def load(cls, folder: Path, small: SmallDetector, device: Device = CPU) -> "OffenseDetector":
-        return cls(OffenseModel(folder, device), OffenseThresholds.load(folder), small)
-
-    def detect(self, questions: Sequence[Question]) -> list[Answer]:
-        """Harmless text dilutes an insult, so a long comment's likeliest clause is also judged alone."""
-        suspects = self._suspect_clauses(questions)
-        asked = [*questions, *(question for _, question in suspects.values())]
-        outputs = self._outputs([spelling_for_any_language(text, kind) for text, kind, *_ in asked])
-        groups = [question.group for question in asked]
-        joint = self.thresholds.joint(groups, [question.small_score for question in asked], outputs[:, ABUSE])
-        joint[len(questions) :] -= _DOUBT_OUT_OF_CONTEXT
-        severity = outputs[:, SEVERITY].astype(float).clip(-1, 1).round(3)
-        levels = self.thresholds.levels(groups, joint, severity)
-        clauses = [None] * len(questions) + [span for span, _ in suspects.values()]
-        answers = list(map(Answer, joint.tolist(), severity.tolist(), levels.tolist(), clauses))
-        for number, answer in zip(suspects, answers[len(questions) :], strict=True):
-            answers[number] = max(answers[number], answer, key=lambda each: each.log_odds)
-        return answers[: len(questions)]
-
-    def _outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
-        """The worse of each text as sent and with its homophones undone."""
-        respelt = self._small.respell(spellings)
-        places = {text: place for place, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
-        outputs = self._model.outputs(list(places))
-        return np.maximum(*(outputs[[places[text] for text in texts]] for texts in (spellings, respelt)))
-
-    def _suspect_clauses(self, questions: Sequence[Question]) -> dict[int, tuple[Span, Question]]:
-        clauses = [
-            (number, match)
-            for number, (text, kind, group, _) in enumerate(questions)
-            if group == "comment" and len(text) >= _LONG_COMMENT
-            for match in _CHINESE_CLAUSE.finditer(text, *own_words(text, kind))
-            if len(match[0]) < len(text)
+    def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
+        if (scorer := self.model.get()) is None:
+            return ()
+        within_reach = scorer.thresholds.within_reach()
+        return [
+            line
+            for line in lines
+            if (
+                (line.scores and line.scores[_ABUSE] >= within_reach)
+                or line.item.kind == "comment"
+                or is_foreign(line.item.text, line.item.kind)
+            )
+            and not line.item.is_art
         ]
-        log_odds = self._small.log_odds([normalise(match[0], "comment") for _, match in clauses])
-        scores = probability(log_odds[:, LEARNED.index("abuse")]).tolist()
-        return {
-            number: (match.span(), Question(match[0], "comment", "comment", score))
-            for score, (number, match) in sorted(zip(scores, clauses, strict=True), key=lambda each: each[0])
-            if score >= self.thresholds.gate["danmaku"]
-        }
 
-    def worst_clause(self, text: str, kind: str) -> Span:
-        """Blanking word after word, as the small model does, would cost this one too many runs."""
-        clauses = [match.span() for match in _CLAUSE.finditer(text, *own_words(text, kind))]
-        if len(clauses) < 2:
-            return own_words(text, kind)
-        step = -(-len(clauses) // _MOST_CLAUSES)
-        parts = [(clauses[at][0], clauses[at : at + step][-1][1]) for at in range(0, len(clauses), step)]
-        outputs = self._model.outputs(
-            [spelling_for_any_language(text[start:end], kind) for start, end in parts]
-        )
-        return parts[outputs[:, ABUSE].argmax()]
+    def detect(self, lines: Sequence[Line], request: Request) -> Detections:
+        scorer = self.model.require()
+        asked = []
+        for line in lines:
+            text, kind, score = line.item.text, line.item.kind, line.scores[_ABUSE] if line.scores else 0
+            if group := scorer.thresholds.group(text, kind, is_foreign(text, kind), score):
+                asked.append((line, Question(text, kind, group, score)))
+
+        def answer_all(questions: list[Question]) -> dict[Question, Answer]:
+            steps = _steps(questions, request.deadline)
+            return {
+                each: answer for step in steps for each, answer in zip(step, scorer.detect(step), strict=True)
+            }
+
+        answers = self._answers.get_all((question for _, question in asked), answer_all)
+        return [
+            (line, self._revised(line, question, answers[question]) if question in answers else PENDING)
+            for line, question in asked
+        ]
+
+    def explain(self, findings: Sequence[tuple[Item, Finding]]) -> Sequence[tuple[Span, ...]]:
+        keys, scorer = [(item.text, item.kind) for item, _ in findings], self.model.require()
+        spans = self._spans.get_all(keys, lambda new: {key: (scorer.worst_clause(*key),) for key in new})
+        return [spans[key] for key in keys]
+
+    def _revised(self, line: Line, question: Question, answer: Answer) -> Detection:
+        """The joint opinion replaces the first stage's."""
+        first = tuple(each for each in line.findings if each.category == "abuse" and each.source != "lexicon")
+        findings: tuple[Finding, ...] = ()
+        if answer.level < NO_LEVEL:
+            explainer = first[0].explained_by if first and question.group != "foreign" else None
+            spans = (answer.clause or own_words(question.text, question.kind),)
+            explainer = explainer or (None if answer.clause else self.name)
+            findings = (Finding("abuse", answer.level, self.name, spans, explained_by=explainer),)
+        scores = list(line.scores)
+        if scores:
+            scores[_ABUSE] = round(float(probability(np.array(answer.log_odds))), 5)
+        return Detection(findings, first, scores, answer.severity)
+
+
+def _steps(questions: list[Question], deadline: float) -> Iterator[list[Question]]:
+    """The most suspicious first: they are the ones that a reply may lose."""
+    waiting = sorted(questions, key=lambda question: question.small_score)
+    while waiting and (seconds := deadline - time.monotonic()) > 0:
+        room = _LONG_STEP_CHARACTERS if seconds > _SHORT_STEPS_SECONDS else _SHORT_STEP_CHARACTERS
+        step = []
+        while waiting and room > 0:
+            step.append(waiting.pop())
+            room -= len(step[-1].text)
+        yield step

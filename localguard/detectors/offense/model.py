@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.inference.device import CPU, Device, Session
-from localguard.inference.tokenizer import Pieces
+from localguard.inference.tokenizer import Tokenizer
 from localguard.inference.workers import spread
 
 # The model's outputs: two logits, and a degree from -1 to 1.
@@ -22,7 +22,7 @@ _FEW = 4
 
 class OffenseModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
-        self._tokenizer = Pieces(folder / "tokenizer.json")
+        self._tokenizer = Tokenizer(folder)
         self._session = Session(folder / "model.onnx", device)
         # A damaged file shows now, and not in a request.
         self.outputs(["good"])
@@ -47,7 +47,7 @@ class OffenseModel:
         return worst
 
     def _windows(self, spelling: str) -> list[list[int]]:
-        first, *tokens, last = self._tokenizer.encode(spelling).ids
+        first, *tokens, last = self._tokenizer.ids(spelling)
         starts = [*range(0, len(tokens) - WINDOW, _STRIDE), max(0, len(tokens) - WINDOW)]
         return [[first, *tokens[start : start + WINDOW], last] for start in starts]
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.core.opinion import POLARITIES, Opinion
-from localguard.detectors.spam.thresholds import probability
+from localguard.inference.activations import probability
 from localguard.text.spans import Span
 
 LABELS = EXPRESSION, HOLDER, TARGET, POSITIVE, NEGATIVE, NEUTRAL = range(6)
@@ -22,7 +22,7 @@ POLARITY = slice(POSITIVE, None)
 # Probabilities, chosen on the sets' development parts. A span reaches as far as its words pass
 # `_WORD_BAR`, and counts if its likeliest word passes `_PEAK_BAR`.
 _WORD_BAR, _PEAK_BAR, _FELLOW_BAR = 0.35, 0.7, 0.3
-# The likeliest target needs less than a second one. Its words need a share of its likeliest word's chance.
+# The likeliest target needs less than a second one. Its words need a share of its peak.
 _FIRST_BAR, _FURTHER_BAR, _SHARE_OF_PEAK = 0.2, 0.5, 0.5
 _INSIDE_A_WORD = re.compile(r"[^\W_\u2e80-\ud7ff]{2}")
 
@@ -32,10 +32,10 @@ class Graph:
         """`logits` is [from, to, label], over the root, the pieces, and whatever follows them."""
         self._words, means = _words(text, pieces)
         inner = slice(1, 1 + len(pieces))
-        chances = probability(logits)
-        self._root = means @ chances[0, inner]
+        probabilities = probability(logits)
+        self._root = means @ probabilities[0, inner]
         # [label, from, to]
-        self._arcs = means @ chances[inner, inner].transpose(2, 0, 1) @ means.T
+        self._arcs = means @ probabilities[inner, inner].transpose(2, 0, 1) @ means.T
 
     def opinions(self) -> Iterator[Opinion]:
         for expression in self._expressions():
@@ -56,24 +56,26 @@ class Graph:
         """The likeliest negative opinion whose target overlaps a name, and a score for the line."""
         named = [any(low < end and start < high for start, end in names) for low, high in self._words]
         aimed = self._root[:, EXPRESSION, None] * self._arcs[TARGET] * named
-        chances = aimed * self._arcs[NEGATIVE]
-        word, name = map(int, np.unravel_index(chances.argmax(), chances.shape))
+        probabilities = aimed * self._arcs[NEGATIVE]
+        word, name = map(int, np.unravel_index(probabilities.argmax(), probabilities.shape))
         expression = next((run for run in self._expressions() if word in run), range(word, word + 1))
         target = next((run for run in _ends(self._arcs[TARGET, word]) if name in run), range(name, name + 1))
         opinion = Opinion(self._holder(expression), self._span(target), self._span(expression), "negative")
         # All the words aimed at the name vote on the polarity. Whether any is aimed at it counts for less.
-        return float(chances.sum() / (aimed.sum() + 1e-6) * aimed.max() ** 0.5), opinion
+        return float(probabilities.sum() / (aimed.sum() + 1e-6) * aimed.max() ** 0.5), opinion
 
     def _expressions(self) -> Iterator[range]:
-        chances, fellows = self._root[:, EXPRESSION], self._arcs[EXPRESSION]
-        for run in _runs(chances > _WORD_BAR):
+        probabilities, fellows = self._root[:, EXPRESSION], self._arcs[EXPRESSION]
+        for run in _runs(probabilities > _WORD_BAR):
             cuts = [at for at in run[1:] if fellows[at - 1, at] + fellows[at, at - 1] < 2 * _FELLOW_BAR]
             parts = map(range, [run.start, *cuts], [*cuts, run.stop])
-            yield from (part for part in parts if chances[part].max() > _PEAK_BAR)
+            yield from (part for part in parts if probabilities[part].max() > _PEAK_BAR)
 
     def _holder(self, expression: range) -> Span | None:
-        chances = self._arcs[HOLDER, expression].mean(0)
-        likeliest = (run for run in _ends(chances) if chances[run].max() == chances.max() > _WORD_BAR)
+        probabilities = self._arcs[HOLDER, expression].mean(0)
+        likeliest = (
+            run for run in _ends(probabilities) if probabilities[run].max() == probabilities.max() > _WORD_BAR
+        )
         return next(map(self._span, likeliest), None)
 
     def _span(self, run: range) -> Span:
@@ -94,11 +96,11 @@ def _words(text: str, pieces: Sequence[Span]) -> tuple[list[Span], NDArray[np.fl
     return words, members / members.sum(1, keepdims=True)
 
 
-def _ends(chances: NDArray[np.floating]) -> list[range]:
+def _ends(probabilities: NDArray[np.floating]) -> list[range]:
     """The spans that one expression's arcs of one label lead to."""
-    peak = chances.max()
-    runs = _runs(chances > _SHARE_OF_PEAK * peak) if peak > _FIRST_BAR else []
-    return [run for run in runs if chances[run].max() >= min(peak, _FURTHER_BAR)]
+    peak = probabilities.max()
+    runs = _runs(probabilities > _SHARE_OF_PEAK * peak) if peak > _FIRST_BAR else []
+    return [run for run in runs if probabilities[run].max() >= min(peak, _FURTHER_BAR)]
 
 
 def _runs(chosen: NDArray[np.bool_]) -> list[range]:

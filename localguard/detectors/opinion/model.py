@@ -11,7 +11,7 @@ from localguard.core.opinion import POLARITIES, Opinion, Polarity
 from localguard.detectors.opinion.graph import POLARITY, Graph
 from localguard.detectors.opinion.passages import NAME, Passage, passages, spell
 from localguard.inference.device import CPU, Device, Session
-from localguard.inference.tokenizer import Pieces
+from localguard.inference.tokenizer import Tokenizer
 from localguard.text.normalisation import own_words
 from localguard.text.spans import Span
 
@@ -22,7 +22,7 @@ _SENTENCE = re.compile(r"[^。！？!?\n]+")
 
 class OpinionModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
-        self._tokenizer = Pieces(folder / "tokenizer.json")
+        self._tokenizer = Tokenizer(folder)
         self._session = Session(folder / "model.onnx", device)
         self._name = self._tokenizer.token_to_id(NAME)
         # A damaged file shows now, and not in a request.

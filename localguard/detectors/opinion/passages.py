@@ -10,7 +10,7 @@ from localguard.text.spans import Span
 # Stands for a protected name, so that a verdict does not depend on which name it is.
 # Folding turns a typed one into a letter.
 NAME = "Ⓐ"
-# Pieces, without the two that mark the ends.
+# Tokenizer, without the two that mark the ends.
 LONGEST = 94
 _PAUSES = ("。.!?", ",，;、")
 

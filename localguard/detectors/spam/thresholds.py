@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from localguard.core.categories import LEARNED, LEVELS
-
-NO_LEVEL = len(LEVELS) + 1
+from localguard.core.categories import LEARNED, NO_LEVEL
 
 
 class Thresholds(BaseModel):
@@ -32,7 +30,3 @@ class Thresholds(BaseModel):
         bars = np.array([self.log_odds[category] for category in LEARNED])
         shifted = log_odds - self.comment_offset * is_comment[:, None]
         return NO_LEVEL - (shifted[:, :, None] >= bars).sum(-1)
-
-
-def probability(log_odds: NDArray[np.floating]) -> NDArray[np.floating]:
-    return (1 + np.tanh(log_odds / 2)) / 2

@@ -4,22 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from localguard.core.categories import BALANCED, GENTLE, STRICT
-from localguard.stream import Sighting
+from localguard.detectors.repetition.stream import Post
 
 # A level applies from this copy within these seconds.
 _RULES = ((GENTLE, 5, 10), (BALANCED, 3, 10), (STRICT, 2, 30))
 LONGEST_SECONDS = max(seconds for *_, seconds in _RULES)
 
 
-def levels(alike: Sequence[Sighting]) -> Iterator[tuple[Sighting, int]]:
+def levels(alike: Sequence[Post]) -> Iterator[tuple[Post, int]]:
     """Takes the lines that share their words, in time order."""
     copies: dict[tuple[str, str], list[float]] = defaultdict(list)
-    for sighting in alike:
-        if sighting.sender is None or not sighting.timed:
+    for post in alike:
+        if post.sender is None or not post.timed:
             continue
-        times = copies[sighting.sender, sighting.text]
-        times.append(sighting.time)
+        times = copies[post.sender, post.text]
+        times.append(post.time)
         for level, copy, seconds in _RULES:
-            if len(times) >= copy and sighting.time - times[-copy] <= seconds:
-                yield sighting, level
+            if len(times) >= copy and post.time - times[-copy] <= seconds:
+                yield post, level
                 break

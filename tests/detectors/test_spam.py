@@ -13,6 +13,7 @@ import pytest
 
 from localguard.core.categories import LEARNED
 from localguard.core.item import Item
+from localguard.core.policy import Policy
 from localguard.core.resources import MODELS
 from localguard.core.settings import Settings
 from localguard.detectors.spam.features import Vocabulary, equal_width_batches
@@ -36,7 +37,7 @@ def marked(verdict, category):
 
 @pytest.mark.parametrize("row", guide_examples(), ids=lambda row: row.text)
 def test_the_labelling_guides_examples_get_their_verdicts(judge, row):
-    hidden_for = {found.category for found in judge(row.text).findings if ALL_ON.hides(found)}
+    hidden_for = {found.category for found in judge(row.text).findings if Policy(ALL_ON).hides([found])}
     assert hidden_for >= set(row.labels) if row.labels else not hidden_for
 
 
@@ -113,8 +114,9 @@ def test_a_score_does_not_depend_on_its_batch():
 def test_a_score_does_not_depend_on_vnni():
     """Valgrind's processor has no VNNI, so this tells on a real one that has."""
     program = (
-        "import json, sys; from localguard import runtime, spam_model;"
-        "print(spam_model.SpamModel(runtime.MODELS / 'spam').logits(json.load(sys.stdin)).tolist())"
+        "import json, sys; from localguard.core.resources import MODELS;"
+        "from localguard.detectors.spam.model import SpamModel;"
+        "print(SpamModel(MODELS / 'spam').logits(json.load(sys.stdin)).tolist())"
     )
     command = ["valgrind", "-q", "--tool=none", sys.executable, "-c", program]
     output = subprocess.check_output(command, input=json.dumps(LINES), text=True)
@@ -169,3 +171,10 @@ def test_spans_are_narrowed_once_their_category_is_on(pipeline):
     off, on = (pipeline.judge([item], Settings(levels={"abuse": level}))[0] for level in (0, 1))
     assert marked(off, "abuse") == item.text
     assert len(marked(on, "abuse")) <= 8
+
+
+def test_all_of_a_long_text_is_judged_and_a_longer_one_is_marked(judge):
+    filler = "这一集的配乐和分镜都很用心。" * 300
+    verdict = judge(filler + "nmsl", kind="comment")
+    assert (verdict.hide, "truncated" in verdict.as_json()) == (True, False)
+    assert judge(filler * 3, kind="comment").as_json()["truncated"]

@@ -4,10 +4,11 @@ import uuid
 
 import pytest
 
+from localguard.core.context import Context
 from localguard.core.item import Item
 from localguard.core.settings import Settings
+from localguard.detectors.repetition.stream import Streams
 from localguard.formats.reading import file_items
-from localguard.stream import Streams
 
 # Junk to the model, and none of the lexicon's check-ins.
 WISH = "保佑我明天期末考试不挂科"
@@ -16,7 +17,7 @@ WISH = "保佑我明天期末考试不挂科"
 @pytest.fixture
 def levels(pipeline):
     def of(category, items, stream=None):
-        verdicts = pipeline.judge(items, Settings(), stream)
+        verdicts = pipeline.judge(items, Settings(), Context(stream))
         return [
             next((found.level for found in verdict.findings if found.category == category), 0)
             for verdict in verdicts
@@ -98,8 +99,8 @@ def test_memory_is_bounded():
     for name in "abc":
         with streams.using(name) as stream:
             for item in copies(range(10)):
-                stream.see(item, "好耶", "好耶", None)
-    assert [sighting.time for sighting in stream.saying("好耶")] == [7, 8, 9]
+                stream.see(item, "好耶", None)
+    assert [post.time for post in stream.saying("好耶")] == [7, 8, 9]
     with streams.using("a") as forgotten:
         assert len(forgotten) == 0
 
@@ -135,7 +136,7 @@ def test_bare_text_from_the_page_shares_its_streams_pardon(levels, stream):
 
 
 def test_art_is_no_junk_but_can_insult(levels):
-    assert levels("junk", [Item("2024.1.1", mode=7)]) == [3]
+    assert levels("junk", [Item("2024.1.1", mode=7)]) == [0]
     assert levels("abuse", [Item("nmsl", mode=7), Item("var nmsl = 1", mode=8)]) == [1, 0]
 
 
@@ -193,7 +194,7 @@ def test_real_floods_go(judge_file):
     for verdict in sorted(judge_file("biliass-1176840.xml"), key=lambda verdict: verdict.item.time):
         item = verdict.item
         times = earlier.setdefault((item.sender, item.text), [])
-        if not item.is_craft and sum(item.time - time <= 10 for time in times) >= 2:
+        if not item.is_art and sum(item.time - time <= 10 for time in times) >= 2:
             floods.append(verdict.hide)
         times.append(item.time)
     assert len(floods) > 100

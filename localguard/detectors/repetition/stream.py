@@ -1,15 +1,14 @@
 """A bounded memory of one video's or room's recent lines, for the detectors that compare lines."""
 
 import itertools
-import marshal
 import math
 import re
 import threading
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
 
@@ -17,12 +16,9 @@ _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.
 _KEY_CHARACTERS = 100
 _NOBODY = (None, "", "0", 0)
-# The site allows 100 in an ordinary danmaku; only art is longer.
-_KEPT_CHARACTERS = 200
-_KEPT_FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
 
 
-class Sighting(NamedTuple):
+class Post(NamedTuple):
     """Sorts by time, then by arrival."""
 
     time: float
@@ -49,7 +45,7 @@ def words_of(normalised: str) -> str:
     return words[: (words * 2).find(words, 1)]
 
 
-def since(lines: list[Sighting], time: float) -> list[Sighting]:
+def since(lines: list[Post], time: float) -> list[Post]:
     """Takes lines in time order."""
     return lines[bisect_left(lines, (time, -math.inf)) :]
 
@@ -60,68 +56,47 @@ class Stream:
         self.lock = threading.Lock()
         self._repeats_by_id = repeats_by_id
         self._serials = itertools.count()
-        # Both oldest first, and by `_key`.
-        self._sightings: dict[int, Sighting] = {}
-        # Packed, a line weighs a third.
-        self._lines: dict[int, bytes] = {}
-        self._by_words: dict[str, list[Sighting]] = {}
-        self._pinned: list[Sighting] = []
+        # Oldest first, and by `_key`.
+        self._posts: dict[int, Post] = {}
+        self._by_words: dict[str, list[Post]] = {}
+        self._pinned: list[Post] = []
 
     def __len__(self) -> int:
-        return max(len(self._sightings), len(self._lines))
+        return len(self._posts)
 
-    def keep(self, items: Iterable[Item]) -> None:
-        """Holds the lines as they were sent, so that a rule can be tried on them."""
-        for item in items:
-            if item.kind != "comment":
-                fields = (
-                    item.id,
-                    item.text[:_KEPT_CHARACTERS],
-                    item.kind,
-                    item.time,
-                    item.mode,
-                    item.sender,
-                    item.count,
-                )
-                self._lines[self._key(item, next(self._serials))] = marshal.dumps(fields)
-
-    def lines(self) -> list[dict[str, Any]]:
-        return [dict(zip(_KEPT_FIELDS, marshal.loads(line), strict=True)) for line in self._lines.values()]
-
-    def see(self, item: Item, normalised: str, words: str, now: float | None) -> Sighting | None:
+    def see(self, item: Item, normalised: str, now: float | None) -> Post | None:
         """Remembers a line, if it says anything of others. `now` times a live line without a time."""
         is_live = item.kind == "live"
         time = now if item.time is None and is_live else item.time
         people = item.people
         sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
-        if (time is None and sender is None and people == 1) or item.kind == "comment" or item.is_craft:
+        if (time is None and sender is None and people == 1) or item.kind == "comment" or item.is_art:
             return None
 
         serial = next(self._serials)
         key = self._key(item, serial)
-        sighting = self._sightings.pop(key, None)
-        if sighting is None:
+        post = self._posts.pop(key, None)
+        if post is None:
             text = (normalised or item.text)[:_KEY_CHARACTERS]
+            words = words_of(normalised)
             mode = None if people > 1 or is_live else item.mode
-            sighting = Sighting(
-                time or 0, serial, time is not None, text, words, sender, mode, people, is_live
-            )
+            post = Post(time or 0, serial, time is not None, text, words, sender, mode, people, is_live)
             if words in self._by_words:
-                self._by_words[words].append(sighting)
+                self._by_words[words].append(post)
             else:
-                self._by_words[words] = [sighting]
-            if sighting.is_pinned:
-                self._pinned.append(sighting)
-        self._sightings[key] = sighting
-        return sighting
+                self._by_words[words] = [post]
+            if post.is_pinned:
+                self._pinned.append(post)
+        self._posts[key] = post
+        return post
 
-    def saying(self, words: str) -> list[Sighting]:
+    def saying(self, words: str) -> list[Post]:
         """In time order. The list is the stream's own."""
         alike = self._by_words.get(words, [])
         alike.sort()
         return alike
 
-    def pinned(self) -> list[Sighting]:
+    def pinned(self) -> list[Post]:
         self._pinned.sort()
         return self._pinned
 
@@ -130,23 +105,17 @@ class Stream:
         if len(self) <= count:
             return
         count -= count // 50
-        for key in _oldest(self._lines, count):
-            del self._lines[key]
-        gone = [self._sightings.pop(key) for key in _oldest(self._sightings, count)]
-        serials = {sighting.serial for sighting in gone}
-        self._pinned = [sighting for sighting in self._pinned if sighting.serial not in serials]
-        for words in {sighting.words for sighting in gone}:
-            if left := [sighting for sighting in self._by_words.pop(words) if sighting.serial not in serials]:
+        gone = [self._posts.pop(key) for key in list(itertools.islice(self._posts, len(self) - count))]
+        serials = {post.serial for post in gone}
+        self._pinned = [post for post in self._pinned if post.serial not in serials]
+        for words in {post.words for post in gone}:
+            if left := [post for post in self._by_words.pop(words) if post.serial not in serials]:
                 self._by_words[words] = left
 
     def _key(self, item: Item, serial: int) -> int:
         """A 64-bit hash, which weighs half of what its parts would."""
         is_named = self._repeats_by_id and item.id not in _NOBODY
         return hash((str(item.id), item.text)) if is_named else serial
-
-
-def _oldest(entries: Collection[int], keeping: int) -> list[int]:
-    return list(itertools.islice(entries, max(0, len(entries) - keeping)))
 
 
 class Streams:
@@ -174,9 +143,3 @@ class Streams:
             streams = self._streams.values()
             while len(streams) > self._most_streams or sum(map(len, streams)) > self._most_lines:
                 self._streams.popitem(last=False)
-
-    def lines(self, name: str) -> list[dict[str, Any]]:
-        if (stream := self._streams.get(name)) is None:
-            return []
-        with stream.lock:
-            return stream.lines()

@@ -1,0 +1,90 @@
+"""The one place that turns findings into `hide`. `extension/shared/policy.js` mirrors `Policy.hides`."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import get_args
+
+from localguard.core.categories import GENTLE, OFF, STRICT
+from localguard.core.context import NO_CONTEXT, Context
+from localguard.core.finding import Finding, Line
+from localguard.core.item import SCRIPT_MODES, SUBTITLE_POOL, Item, Kind
+from localguard.core.senders import is_from
+from localguard.core.settings import Override, Settings
+from localguard.core.verdict import Verdict
+
+# One character can curse, but it cannot sell, leer or tell a plot.
+_NEED_WORDS = ("ad", "lewd", "spoiler")
+_OF_THE_STREAM = ("flood", "cover")
+# How many different letters make a message of each category.
+_MESSAGE_LETTERS = {"abuse": 2, "quarrel": 4, "lewd": 4, "ad": 8}
+
+
+class Policy:
+    """The viewer's settings, as they apply on one page."""
+
+    def __init__(self, settings: Settings, context: Context = NO_CONTEXT) -> None:
+        self._enabled, self._viewer = settings.enabled, context.viewer
+        pages = (("uploader", context.uploader), ("series", context.series))
+        # Those that apply here, the strongest last.
+        self.overrides = [
+            each for page in pages for each in settings.overrides if (each.scope, each.id) == page
+        ]
+        self.levels = {kind: _levels(settings, kind, self.overrides) for kind in get_args(Kind)}
+
+    def decide(self, line: Line) -> Verdict:
+        item, own = line.item, self.is_own(line.item)
+        if not (findings := line.findings and _after_pardons(line)):
+            return Verdict(item, False, (), line.scores, line.severity, line.is_pending, None, own)
+        hide = self.hides(findings, item.kind, spared=own or line.allowed_by is not None)
+        return Verdict(
+            item, hide, findings, line.scores, line.severity, line.is_pending, line.allowed_by, own
+        )
+
+    def is_own(self, item: Item) -> bool:
+        return self._viewer is not None and is_from(item, self._viewer)
+
+    def hides(self, findings: Iterable[Finding], kind: Kind = "danmaku", *, spared: bool = False) -> bool:
+        """`spared` is for the viewer's own line, and one that an allow rule matches."""
+        levels = self.levels[kind]
+        return (
+            self._enabled
+            and not spared
+            and any(levels.get(finding.category, OFF) >= finding.level for finding in findings)
+        )
+
+
+def _levels(settings: Settings, kind: Kind, overrides: Iterable[Override]) -> Mapping[str, int]:
+    """The general ones, then the surface's, the uploader's and the series'."""
+    # The popup's switch turns a category off on every surface.
+    surface = {
+        name: level for name, level in settings.surfaces.get(kind, {}).items() if settings.levels.get(name)
+    }
+    levels = {**settings.levels, **surface}
+    for override in overrides:
+        levels.update(override.levels)
+    return levels
+
+
+def _after_pardons(line: Line) -> tuple[Finding, ...]:
+    """A pardon drops a finding or raises its level, so that a verdict's findings show it at any setting."""
+    findings = [finding for finding in line.findings if finding.category == "rule" or _stands(finding, line)]
+    return tuple(
+        finding._replace(level=STRICT)
+        if line.in_crowd and finding.category == "junk" and finding.source != "lexicon"
+        else finding
+        for finding in findings
+    )
+
+
+def _stands(finding: Finding, line: Line) -> bool:
+    item = line.item
+    if item.mode in SCRIPT_MODES or item.pool == SUBTITLE_POOL:
+        # A program, which nobody reads on the screen, or subtitles that the uploader has accepted.
+        return False
+    letters = len(set(filter(str.isalnum, line.normalised)))
+    if finding.category in _NEED_WORDS and len(line.normalised) < 2:
+        return False
+    if (item.is_art or line.is_subtitle) and finding.category not in _OF_THE_STREAM:
+        # A fragment of art or of dialogue is no message. An insult cannot hide as one, though.
+        return finding.level == GENTLE and letters >= _MESSAGE_LETTERS.get(finding.category, math.inf)
+    return True

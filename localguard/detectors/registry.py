@@ -1,0 +1,30 @@
+"""The detectors, in the order in which they run."""
+
+from pathlib import Path
+
+from localguard.detectors.acrostic.detector import AcrosticDetector
+from localguard.detectors.base import Detector
+from localguard.detectors.lexicon import LexiconDetector
+from localguard.detectors.offense.detector import OffenseDetector
+from localguard.detectors.opinion.detector import OpinionDetector
+from localguard.detectors.repetition.detector import RepetitionDetector
+from localguard.detectors.rules import AllowRules, BlockRules
+from localguard.detectors.spam.detector import SpamDetector
+from localguard.inference.device import Device
+
+
+def build_detectors(models: Path, device: Device) -> list[Detector]:
+    spam = SpamDetector(models / "spam", device)
+    return [
+        # Surer than a model, so its findings come first and stand.
+        LexiconDetector(),
+        # The next three run while its model does.
+        spam,
+        AcrosticDetector(models / "acrostic", device, spam),
+        RepetitionDetector(),
+        # Before the second stage, because no faster model has looked for this.
+        OpinionDetector(models / "opinions", device),
+        OffenseDetector(models / "offense", device, spam),
+        BlockRules(),
+        AllowRules(),
+    ]

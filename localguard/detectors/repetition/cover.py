@@ -1,0 +1,75 @@
+"""What blocks the picture."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from localguard.core.categories import BALANCED, GENTLE, STRICT
+from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
+from localguard.detectors.repetition.stream import Post
+
+A_FEW = 3
+_PINNED_SECONDS = 4.5
+_CHANT_SECONDS = 10
+
+_SUBTITLE_LINES = 4
+_SUBTITLE_GAP_SECONDS = 20
+
+_STRETCHED_CHARACTERS = 20
+_REPETITION = re.compile(r"(.{1,10}?)\1{3,}", re.DOTALL)
+
+
+def pinned_levels(pinned: Sequence[Post], subtitles: Container[int]) -> Iterator[tuple[Post, int]]:
+    """Takes the top and bottom lines, in time order."""
+    others = [post for post in pinned if post.serial not in subtitles]
+    yield from ((post, GENTLE) for post in others if post.mode == BOTTOM_MODE)
+    top = (post for post in others if post.mode == TOP_MODE)
+    yield from ((post, BALANCED) for post in _surplus(top, _PINNED_SECONDS))
+
+
+def chant_levels(alike: Sequence[Post]) -> Iterator[tuple[Post, int]]:
+    """Takes the lines that share their words, in time order."""
+    on_video = (post for post in alike if post.timed and not post.is_live)
+    return ((post, STRICT) for post in _surplus(on_video, _CHANT_SECONDS))
+
+
+def own_level(item: Item, post: Post | None) -> int | None:
+    """What the item shows by itself. With a time, a bottom line is left to `pinned_levels`."""
+    is_plain = item.mode != BOTTOM_MODE and len(item.text) < _STRETCHED_CHARACTERS
+    if is_plain or item.kind != "danmaku" or item.is_art:
+        return None
+    if item.mode == BOTTOM_MODE and item.time is None and (post is None or post.people == 1):
+        return GENTLE
+    if len(item.text) >= _STRETCHED_CHARACTERS:
+        runs = _REPETITION.finditer(item.text, 0, 200)
+        if any(len(run[0]) >= _STRETCHED_CHARACTERS for run in runs):
+            return BALANCED
+    return None
+
+
+def _surplus(lines: Iterable[Post], seconds: float) -> Iterator[Post]:
+    """Those that arrive while a few are already showing."""
+    showing: deque[float] = deque(maxlen=A_FEW)
+    for line in lines:
+        if len(showing) == A_FEW and line.time - showing[0] < seconds:
+            yield line
+        else:
+            showing.append(line.time)
+
+
+def fan_subtitles(pinned: Sequence[Post]) -> set[int]:
+    """The serials of runs in which one sender pins several different lines, one after another."""
+    runs: dict[tuple[str, int | None], list[list[Post]]] = defaultdict(list)
+    for post in pinned:
+        if post.sender is not None:
+            own = runs[post.sender, post.mode]
+            if not own or post.time - own[-1][-1].time > _SUBTITLE_GAP_SECONDS:
+                own.append([])
+            own[-1].append(post)
+    return {
+        post.serial
+        for own in runs.values()
+        for run in own
+        if len({post.words for post in run}) >= _SUBTITLE_LINES
+        for post in run
+    }
