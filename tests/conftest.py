@@ -7,6 +7,9 @@ from hypothesis import settings
 from localguard.pipeline import Pipeline
 from tests.support.desktop import Session
 
+# The command line follows the locale, and the tests read it in English.
+os.environ["LANGUAGE"] = "en"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

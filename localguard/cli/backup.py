@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from localguard.cli.terminal import read_input
+from localguard.cli.terminal import print_document, read_input, say
 from localguard.core.errors import BadInputError, LocalGuardError
+from localguard.core.messages import Message, reason
 from localguard.rules.backup_file import read_backup
 from localguard.storage.backup import backup_text, make_backup, restore_backup
 from localguard.storage.files import write_atomically
@@ -23,27 +24,33 @@ def backup(file: Path | None, output: Path | None) -> None:
     store, output = Store(data_folder(), read_only=True), output or file
     text = backup_text(make_backup(store))
     if output is None or str(output) == "-":
-        click.echo(text, nl=False)
+        print_document(text)
         return
     if output.is_file() and output.stat().st_size:
         _protect_earlier_backup(store, output, text.encode())
     try:
         write_atomically(output, text.encode(), private=True)
     except OSError as error:
-        raise LocalGuardError(f"Cannot write {output}: {error.strerror}.") from None
+        raise LocalGuardError(
+            Message("Cannot write {path}: {cause}.", path=output, cause=reason(error))
+        ) from None
 
 
 def _protect_earlier_backup(store: Store, earlier: Path, content: bytes) -> None:
     if lost := store.lost_file():
-        cause = f"the saved data was lost with {lost}"
+        cause = Message("the saved data was lost with {path}", path=lost)
     elif not store.exists():
-        cause = f"nothing is saved in {store.path.parent}"
+        cause = Message("nothing is saved in {folder}", folder=store.path.parent)
     else:
         return
     if earlier.read_bytes() != content:
         raise LocalGuardError(
-            f"{earlier} was left as it is: {cause}, so this file may be the only copy. "
-            "Restore it, or back up under another name."
+            Message(
+                "{path} was left as it is: {cause}, so this file may be the only copy. Restore it, or "
+                "back up under another name.",
+                path=earlier,
+                cause=cause,
+            )
         )
 
 
@@ -56,7 +63,7 @@ def restore(file: str) -> None:
         contents = read_backup(data)
         previous = restore_backup(Store(data_folder()), contents)
     except BadInputError as error:
-        raise BadInputError(f"{file}: {error}") from None
-    click.echo(f"Restored the settings, the names and {len(contents.rules)} rules.")
+        raise BadInputError(Message("{name}: {cause}", name=file, cause=error)) from None
+    say(Message("Restored the settings, the names and {count} rules.", count=len(contents.rules)))
     if previous:
-        click.echo(f"What they replaced is in {previous}.")
+        say(Message("What they replaced is in {path}.", path=previous))

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import click
 
+from localguard.cli.language import translated
 from localguard.cli.models import chosen_options, shared_options
+from localguard.cli.terminal import padded, say
 from localguard.core.errors import BadInputError
 from localguard.core.item import Item
 from localguard.core.limits import REQUEST_BYTES, REQUEST_ITEMS
+from localguard.core.messages import Message
 from localguard.formats.reading import source_of
 from localguard.formats.segment import Segment
 from localguard.formats.xml import Xml
@@ -33,12 +36,12 @@ def bench(file: Path, as_json: bool) -> None:
         reply = content.read(0, content.size) if is_reply else None
     texts = [item.text[:MAX_JUDGED_CHARACTERS] for item in items if isinstance(item, Item)]
     if not texts:
-        raise BadInputError(f"{file} holds no line to measure with.")
+        raise BadInputError(Message("{name} holds no line to measure with.", name=file))
 
     folder, device = chosen_options()
     figures = measure(texts, reply, ["--models", str(folder), "--device", device])
     if as_json:
-        click.echo(json.dumps(figures._asdict()))
+        say(json.dumps(figures._asdict()))
         return
     for name, figure in figures.rows():
-        click.echo(f"{name:<46}{figure}")
+        say(padded(translated(name), 46) + translated(figure))

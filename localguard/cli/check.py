@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from localguard.cli.folders import Failures, Input
-from localguard.cli.judging import Judge, Tally, category_name, judging_options
-from localguard.cli.language import translated
+from localguard.cli.judging import Judge, Tally, judging_options
+from localguard.cli.language import term, translated
 from localguard.cli.report import csv_report
 from localguard.cli.terminal import open_input, padded, say
 from localguard.core.errors import BadInputError
@@ -66,7 +66,7 @@ def check(
                     elif as_json:
                         say(json.dumps(verdict.as_json() | origin, ensure_ascii=False), flush=False)
                     elif verdict.hide and isinstance(item := record.item, Item):
-                        categories = ",".join(map(category_name, judge.reasons(verdict)))
+                        categories = ",".join(map(term, judge.reasons(verdict)))
                         say(f"{_clock(item.time)}{padded(categories, 8)} {item.text}", flush=False)
                 if not as_json and (output or not as_csv):
                     say(tally.summary())

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from localguard.cli.terminal import printable
+from localguard.cli.language import term, translated
+from localguard.cli.terminal import warn
 from localguard.core.categories import BALANCED, DEFAULT_LEVELS, OFF, STRICT
+from localguard.core.messages import Message
 from localguard.core.rule import Rule
 from localguard.core.settings import ProtectedName, Settings, name_key
 from localguard.rules.ruleset import NO_RULES, RuleSet
@@ -16,15 +18,22 @@ from localguard.system.folders import data_folder
 
 
 def _categories(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> list[str] | None:
-    names = [name for value in values for name in re.findall(r"[^\s,，、]+", value.lower())]
+    # As the output calls them, too.
+    by_term = {term(name): name for name in DEFAULT_LEVELS}
+    names = [
+        by_term.get(name, name) for value in values for name in re.findall(r"[^\s,，、]+", value.lower())
+    ]
     if values and not (names and set(names) <= DEFAULT_LEVELS.keys()):
-        raise click.BadParameter(f"{','.join(values)!r}: choose from {', '.join(DEFAULT_LEVELS)}.")
+        advice = Message(
+            "{given!r}: choose from {names}.", given=",".join(values), names=", ".join(DEFAULT_LEVELS)
+        )
+        raise click.BadParameter(translated(advice))
     return names or None
 
 
 def _names(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> Sequence[str]:
     if not all(map(name_key, values)):
-        raise click.BadParameter("a name cannot be blank.")
+        raise click.BadParameter(translated(Message("a name cannot be blank.")))
     return values
 
 
@@ -71,6 +80,10 @@ def saved_rules() -> RuleSet:
 
 
 def _report_slow_rule(rule: Rule) -> None:
-    click.echo(
-        printable(f"Rule {rule.id} takes too long on some lines, and skips them: {rule.pattern}"), err=True
+    warn(
+        Message(
+            "Rule {id} takes too long on some lines, and skips them: {pattern}",
+            id=rule.id,
+            pattern=rule.pattern,
+        )
     )

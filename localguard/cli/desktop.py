@@ -3,7 +3,9 @@
 import click
 
 from localguard.cli.models import chosen_options, shared_options
+from localguard.cli.terminal import say
 from localguard.core.addresses import DEFAULT_PORT
+from localguard.core.messages import Message
 from localguard.desktop.last_models import last_models
 from localguard.desktop.quitting import ask_to_quit
 from localguard.inference.memory import prepare_for_judging
@@ -44,9 +46,9 @@ def quit_daemon(port: int) -> None:
     state.note_quit()
     if running_version(port):
         ask_to_quit(port)
-        click.echo("LocalGuard has quit.")
+        say(Message("LocalGuard has quit."))
     else:
-        click.echo(f"LocalGuard is not running on port {port}.")
+        say(Message("LocalGuard is not running on port {port}.", port=port))
 
 
 @click.command()
@@ -55,18 +57,22 @@ def autostart(switch: str | None) -> None:
     """Start LocalGuard at login, or not. Alone, it says which holds."""
     if switch:
         start_at_login(switch == "on")
-    click.echo(f"Start at login is {'on' if starts_at_login() else 'off'}.")
+    say(Message("Start at login is on.") if starts_at_login() else Message("Start at login is off."))
 
 
 @click.command()
 def register() -> None:
     """Let the extension start this copy of LocalGuard. `desktop` does so too."""
     registration.register()
-    click.echo("The extension can now start LocalGuard in Chrome, Edge, Chromium and Firefox.")
+    say(Message("The extension can now start LocalGuard in Chrome, Edge, Chromium and Firefox."))
 
 
 @click.command()
 def unregister() -> None:
     """Undo `register` and `autostart`, and remove the logs. Your data stays."""
     registration.unregister()
-    click.echo(f"This copy of LocalGuard can now be deleted. Your data stays in {data_folder()}.")
+    say(
+        Message(
+            "This copy of LocalGuard can now be deleted. Your data stays in {folder}.", folder=data_folder()
+        )
+    )

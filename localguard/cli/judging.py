@@ -11,7 +11,7 @@ import click
 from tqdm import tqdm
 
 from localguard.cli.choices import chosen_settings, saved_rules, settings_options
-from localguard.cli.language import translated
+from localguard.cli.language import term
 from localguard.cli.models import model_options
 from localguard.cli.parts import judge_in_parts
 from localguard.cli.terminal import printable, unguarded, warn
@@ -81,10 +81,6 @@ def judging_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_judge
 
 
-def category_name(category: str) -> str:
-    return translated(Message(category))
-
-
 class Tally:
     """One file's verdicts, with their progress and their sum."""
 
@@ -126,9 +122,7 @@ class Tally:
             items=self._items,
         )
         if self._categories:
-            detail = ", ".join(
-                f"{category_name(name)} {count}" for name, count in self._categories.most_common()
-            )
+            detail = ", ".join(f"{term(name)} {count}" for name, count in self._categories.most_common())
             said = Message("{text} ({detail})", text=said, detail=detail)
         return Message("{summary}; {count} not read", summary=said, count=self._bad) if self._bad else said
 

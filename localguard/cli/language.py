@@ -1,6 +1,7 @@
 """Says the command line's sentences in Chinese where that is the system's language.
 
-`zh.json` maps each English sentence, or template of a `Message`, to its Chinese.
+`zh.json` maps each English sentence, or template of a `Message`, to its Chinese: our own under
+"sentences", the API's names under "terms", and the libraries' and the system's under theirs.
 """
 
 import functools
@@ -19,7 +20,18 @@ CATALOGUE = Path(__file__).with_name("zh.json")
 
 @functools.cache
 def catalogue() -> dict[str, str]:
-    return json.loads(CATALOGUE.read_bytes()) if system_language().lower().startswith("zh") else {}
+    if not system_language().lower().startswith("zh"):
+        return {}
+    return {
+        english: chinese
+        for part in json.loads(CATALOGUE.read_bytes()).values()
+        for english, chinese in part.items()
+    }
+
+
+def term(name: str) -> str:
+    """A category or another of the API's names, as the extension calls it."""
+    return _gettext(name)
 
 
 def translated(text: str | Exception) -> str:

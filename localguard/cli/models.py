@@ -25,7 +25,11 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
     for name, help_text, kind in (
         ("--models", "A folder of models that you built, in place of the shipped ones.", _FOLDER),
-        ("--device", "auto, the default, takes CUDA where it works, and otherwise the CPU.", _DEVICE),
+        (
+            "--device",
+            "auto, the default, takes CUDA where it works, and otherwise the CPU.",
+            _DEVICE,
+        ),
     ):
         command = click.option(name, help=help_text, expose_value=False, callback=remember, **kind)(command)
     return command

@@ -4,8 +4,10 @@ import json
 
 import click
 
+from localguard.cli.language import term, translated
 from localguard.cli.models import model_options
-from localguard.cli.terminal import printable
+from localguard.cli.terminal import padded, say
+from localguard.core.messages import Message
 from localguard.core.opinion import opinions_json
 from localguard.detectors.opinion.detector import OpinionDetector
 from localguard.pipeline import Pipeline
@@ -19,11 +21,15 @@ def opinions(text: str, as_json: bool, pipeline: Pipeline) -> None:
     """Show who thinks what of whom in TEXT."""
     found = pipeline.detector(OpinionDetector).opinions(text)
     if as_json:
-        print(printable(json.dumps(opinions_json(text, found), ensure_ascii=False)))
+        say(json.dumps(opinions_json(text, found), ensure_ascii=False))
         return
     for opinion in found:
-        spans = {"target": opinion.target, "expression": opinion.expression, "holder": opinion.holder}
-        parts = (f"{role}: {text[slice(*span)]}" for role, span in spans.items() if span)
-        print(printable(f"{opinion.polarity:<9} {'  '.join(parts)}"))
+        spans = {
+            Message("target"): opinion.target,
+            Message("expression"): opinion.expression,
+            Message("holder"): opinion.holder,
+        }
+        parts = (f"{translated(role)}: {text[slice(*span)]}" for role, span in spans.items() if span)
+        say(f"{padded(term(opinion.polarity), 9)} {'  '.join(parts)}")
     if not found:
-        print("No opinion.")
+        say(Message("No opinion."))

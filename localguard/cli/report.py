@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from localguard.cli.judging import category_name
-from localguard.cli.language import translated
+from localguard.cli.language import term, translated
 from localguard.cli.terminal import escaped, open_output
 from localguard.core.item import BadItem
 from localguard.core.messages import Message
@@ -44,7 +43,7 @@ def csv_report(path: Path | None) -> Iterator[Callable[[str, Verdict, Sequence[s
                 else (item.time, item.sender, "")
             )
             hide = translated(Message("yes") if verdict.hide else Message("no"))
-            reasons = " ".join(map(category_name, categories))
+            reasons = " ".join(map(term, categories))
             write(
                 [
                     name,

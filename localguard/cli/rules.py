@@ -7,8 +7,10 @@ from pathlib import Path
 
 import click
 
-from localguard.cli.terminal import printable, read_input, write_output
+from localguard.cli.language import term, translated
+from localguard.cli.terminal import padded, print_document, read_input, say, warn, write_output
 from localguard.core.errors import BadInputError
+from localguard.core.messages import Message
 from localguard.core.rule import SURFACES, TYPES, Rule, Skipped
 from localguard.rules.blocklist import Format, count_regex_like_words, read_blocklist, write_blocklist
 from localguard.rules.drafts import parse_draft, sort_out
@@ -42,12 +44,21 @@ def import_lists(files: Sequence[str], flash: bool) -> None:
     drafts, refused = sort_out(entries)
     added, duplicates, *_ = _saved_rules().add(drafts)
     _report(refused + duplicates)
-    click.echo(f"Added {len(added)} of {len(entries)} rules; skipped {len(refused) + len(duplicates)}.")
+    say(
+        Message(
+            "Added {added} of {total} rules; skipped {skipped}.",
+            added=len(added),
+            total=len(entries),
+            skipped=len(refused) + len(duplicates),
+        )
+    )
     if count := count_regex_like_words(added):
-        click.echo(
-            f"Note: {count} of the keywords look like regexes, but the player takes them literally, and so "
-            "does LocalGuard. If the list was written for the Flash player, import it with --flash.",
-            err=True,
+        warn(
+            Message(
+                "Note: {count} of the keywords look like regexes, but the player takes them literally, and "
+                "so does LocalGuard. If the list was written for the Flash player, import it with --flash.",
+                count=count,
+            )
         )
 
 
@@ -76,7 +87,7 @@ def export(file: Path | None, output: Path | None, form: Format | None) -> None:
 def list_rules(as_json: bool) -> None:
     """Show every rule, with its id."""
     for rule in _saved_rules(read_only=True).rules()[0]:
-        click.echo(printable(json.dumps(rule.as_json(), ensure_ascii=False) if as_json else _row(rule)))
+        say(json.dumps(rule.as_json(), ensure_ascii=False) if as_json else _row(rule), flush=False)
 
 
 @rules.command()
@@ -93,12 +104,13 @@ def add(rule_type: str, pattern: str, allow: bool, on: Sequence[str]) -> None:
     action = "allow" if allow else "block"
     draft = parse_draft({"type": rule_type, "pattern": pattern, "action": action, "surfaces": on or None})
     if isinstance(draft, Skipped):
-        raise BadInputError(f"This cannot be a rule: {draft.reason}.")
+        raise BadInputError(Message("This cannot be a rule: {cause}.", cause=draft.reason))
     added, skipped, replaced, _ = _saved_rules().add([draft])
     _report(skipped)
-    for verb, changed in (("Added", added), ("Removed", replaced)):
-        for rule in changed:
-            click.echo(printable(f"{verb} {_row(rule)}"))
+    for rule in added:
+        say(Message("Added {rule}", rule=_row(rule)))
+    for rule in replaced:
+        say(Message("Removed {rule}", rule=_row(rule)))
 
 
 @rules.command()
@@ -107,9 +119,9 @@ def remove(ids: Sequence[int]) -> None:
     """Remove rules by the ids that `list` shows."""
     saved_rules = _saved_rules()
     if unknown := set(ids) - {rule.id for rule in saved_rules.rules()[0]}:
-        raise BadInputError(f"No rule has the id {min(unknown)}. Nothing was removed.")
+        raise BadInputError(Message("No rule has the id {id}. Nothing was removed.", id=min(unknown)))
     for rule in saved_rules.remove(ids):
-        click.echo(printable(f"Removed {_row(rule)}"))
+        say(Message("Removed {rule}", rule=_row(rule)))
 
 
 def _saved_rules(*, read_only: bool = False) -> SavedRules:
@@ -121,24 +133,24 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except BadInputError as error:
-        raise BadInputError(f"{name}: {error}") from None
+        raise BadInputError(Message("{name}: {cause}", name=name, cause=error)) from None
 
 
 def _deliver(content: str, output: Path | None) -> None:
     if output is None or str(output) == "-":
-        click.echo(content, nl=False)
+        print_document(content)
     else:
         write_output(output, content.encode())
 
 
 def _report(skipped: Iterable[Skipped]) -> None:
     for entry in skipped:
-        click.echo(printable(f"Skipped {entry.pattern}  ({entry.reason})"), err=True)
+        warn(Message("Skipped {pattern}  ({cause})", pattern=entry.pattern, cause=entry.reason))
 
 
 def _row(rule: Rule) -> str:
-    state = "on" if rule.enabled else "off"
-    surfaces = ",".join(rule.surfaces)
-    row = f"{rule.id:>5}  {state:<3}  {rule.action}  {rule.type:<6}  {surfaces:<20}  {rule.pattern}"
+    state = Message("on") if rule.enabled else Message("off")
+    cells = [padded(translated(state), 3), term(rule.action), padded(term(rule.type), 6)]
+    row = "  ".join([f"{rule.id:>5}", *cells, padded(",".join(map(term, rule.surfaces)), 20), rule.pattern])
     remarks = dict.fromkeys(filter(None, (rule.person, rule.line, rule.note)))
     return row + "".join(f"  ({remark})" for remark in remarks)

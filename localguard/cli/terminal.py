@@ -38,10 +38,14 @@ class _Guarded:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if record.args or record.exc_info:
+        if record.exc_info or not isinstance(record.msg, str) or not isinstance(record.args, tuple):
             print(self.format(record), file=sys.stderr)
-        else:
-            warn(record.msg)
+            return
+        said = translated(record.msg if isinstance(record.msg, Message) else Message(record.msg))
+        values = tuple(
+            translated(each) if isinstance(each, Message | Exception) else each for each in record.args
+        )
+        warn(said % values if values else said)
 
 
 def escaped(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
 
 from localguard.core.limits import LINKS, NAMES
+from localguard.core.messages import Message
 from localguard.text.normalisation import merged_count
 
 Kind = Literal["danmaku", "comment", "live"]
@@ -77,7 +78,7 @@ _ITEMS = TypeAdapter(Annotated[list[Item], Field(fail_fast=True)])
 def parse_item(value: Any) -> Item | BadItem:
     """Checks a decoded JSON value. A null field counts as absent."""
     if not isinstance(value, dict):
-        return BadItem('an item is an object, such as {"text": "…"}')
+        return BadItem(Message('an item is an object, such as {"text": "…"}'))
     try:
         return _ITEM.validate_python({name: field for name, field in value.items() if field is not None})
     except ValidationError as error:
@@ -100,4 +101,5 @@ def parse_items(values: list[Any]) -> list[Item | BadItem]:
 def describe(error: ValidationError) -> str:
     """The first fault, in one line."""
     fault = error.errors(include_url=False, include_input=False)[0]
-    return ": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")])
+    cause = Message(fault["msg"].removeprefix("Value error, "))
+    return Message("{name}: {cause}", name=fault["loc"][0], cause=cause) if fault["loc"] else cause

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from localguard.core.errors import LimitError
+from localguard.core.messages import Message
 
 REQUEST_BYTES = 32 * 2**20
 REQUEST_ITEMS = 100_000
@@ -34,20 +35,29 @@ def holds_more_values(json_text: str, most: int) -> bool:
 def check_field_count(fields: dict[str, Any]) -> dict[str, Any]:
     """An `object_hook` for JSON. Validation would make an error of its own for each unknown field."""
     if len(fields) > OBJECT_FIELDS:
-        raise LimitError(f"An object has at most {OBJECT_FIELDS:,} fields.")
+        raise LimitError(
+            Message("An object has at most {object_fields:,} fields.", object_fields=OBJECT_FIELDS)
+        )
     return fields
 
 
 def check_item_count(count: int) -> None:
     if count > REQUEST_ITEMS:
-        raise LimitError(f"A request holds at most {REQUEST_ITEMS:,} items. Send them in parts.")
+        raise LimitError(
+            Message("A request holds at most {limit:,} items. Send them in parts.", limit=REQUEST_ITEMS)
+        )
 
 
 def check_rule_count(rules: int, regexes: int) -> None:
-    for count, limit, what in ((rules, RULES, "rules"), (regexes, REGEXES, "regexes")):
+    for count, limit, what in ((rules, RULES, Message("rules")), (regexes, REGEXES, Message("regexes"))):
         if count > limit:
             raise LimitError(
-                f"The limit is {limit:,} {what}, and this would make {count:,}. Nothing was changed."
+                Message(
+                    "The limit is {limit:,} {what}, and this would make {count:,}. Nothing was changed.",
+                    limit=limit,
+                    what=what,
+                    count=count,
+                )
             )
 
 
@@ -61,9 +71,17 @@ def check_draft_count(drafts: list[Any]) -> None:
 
 def check_override_count(count: int) -> None:
     if count > OVERRIDES:
-        raise LimitError(f"At most {OVERRIDES:,} uploaders and series can have levels of their own.")
+        raise LimitError(
+            Message(
+                "At most {overrides:,} uploaders and series can have levels of their own.",
+                overrides=OVERRIDES,
+            )
+        )
 
 
 def check_name_count(count: int) -> None:
     if count > NAMES:
-        raise LimitError(f"At most {NAMES} names can be protected. Remove one first.", "too_many_names")
+        raise LimitError(
+            Message("At most {names} names can be protected. Remove one first.", names=NAMES),
+            "too_many_names",
+        )

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from localguard.core.errors import ModelError
+from localguard.core.messages import Message
 
 Model = TypeVar("Model")
 
@@ -22,5 +23,16 @@ def load_model(load: Callable[[Path], Model], folder: Path) -> Model:
     try:
         return load(folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
-        advice = "Install LocalGuard again" if folder.is_relative_to(MODELS) else "Check --models"
-        raise ModelError(f"The model in {folder} does not load ({error}). {advice}.") from error
+        advice = (
+            Message("Install LocalGuard again")
+            if folder.is_relative_to(MODELS)
+            else Message("Check --models")
+        )
+        raise ModelError(
+            Message(
+                "The model in {folder} does not load ({cause}). {advice}.",
+                folder=folder,
+                cause=error,
+                advice=advice,
+            )
+        ) from error

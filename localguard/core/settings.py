@@ -11,6 +11,7 @@ from localguard.core.categories import DEFAULT_LEVELS, OFF, STRICT
 from localguard.core.errors import BadInputError, LimitError
 from localguard.core.item import Kind, Name
 from localguard.core.limits import ALIASES, NAME_CHARACTERS
+from localguard.core.messages import Message
 from localguard.core.rule import SURFACES
 from localguard.text.normalisation import normalise
 
@@ -117,12 +118,19 @@ def tidy_name(name: str, aliases: Iterable[str]) -> ProtectedName:
         if key := name_key(alias):
             spellings.setdefault(key, alias)
         if len(spellings) > 1 + ALIASES:
-            raise LimitError(f"A name has at most {ALIASES} aliases.", "too_many_aliases")
+            raise LimitError(
+                Message("A name has at most {aliases} aliases.", aliases=ALIASES), "too_many_aliases"
+            )
     return ProtectedName(name=name, aliases=tuple(spellings.values())[1:])
 
 
 def _tidy_spelling(spelling: str) -> str:
     tidy = " ".join(_UNPRINTABLE.sub(" ", spelling).split(maxsplit=NAME_CHARACTERS))
     if len(tidy) > NAME_CHARACTERS:
-        raise LimitError(f"A name or alias has at most {NAME_CHARACTERS} characters.", "name_too_long")
+        raise LimitError(
+            Message(
+                "A name or alias has at most {name_characters} characters.", name_characters=NAME_CHARACTERS
+            ),
+            "name_too_long",
+        )
     return tidy

@@ -107,7 +107,7 @@ def _open_page(port: int) -> None:
 def _log_to_file() -> None:
     """The last run's log is kept too, since the extension restarts a daemon that has crashed."""
     path = state.log_file()
-    click.echo(f"LocalGuard logs to {path}.")
+    logging.getLogger(__name__).warning("LocalGuard logs to %s.", path)
     with suppress(OSError):
         path.replace(path.with_suffix(".previous.log"))
     path.touch(PRIVATE)

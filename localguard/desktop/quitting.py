@@ -8,6 +8,7 @@ from http import HTTPStatus
 
 from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError, StoreError
+from localguard.core.messages import Message
 from localguard.server.listening import running_version
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
@@ -30,12 +31,15 @@ def ask_to_quit(port: int) -> None:
         # An older version cannot read the database once this one has written the token to it.
         if status != HTTPStatus.OK and not (status == HTTPStatus.SERVICE_UNAVAILABLE and _terminate(port)):
             raise LocalGuardError(
-                f"The LocalGuard on port {port} is another user's, or has another LOCALGUARD_HOME."
+                Message(
+                    "The LocalGuard on port {port} is another user's, or has another LOCALGUARD_HOME.",
+                    port=port,
+                )
             )
     deadline = time.monotonic() + _TIMEOUT_SECONDS
     while running_version(port):
         if time.monotonic() > deadline:
-            raise LocalGuardError(f"The LocalGuard on port {port} is still running.")
+            raise LocalGuardError(Message("The LocalGuard on port {port} is still running.", port=port))
         time.sleep(0.05)
 
 

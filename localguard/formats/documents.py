@@ -5,11 +5,14 @@ from typing import Any
 
 from localguard.core.errors import BadInputError, LimitError
 from localguard.core.limits import REQUEST_BYTES, RULES, check_field_count, holds_more_values
+from localguard.core.messages import Message
 from localguard.formats.encoding import decode
 
 # Parsed, a value weighs up to fifty times its bytes. A rule is at most fifteen values.
 MOST_VALUES = 25 * RULES
-TOO_MANY_VALUES = f"The limit is {RULES:,} rules, and the file holds far more entries. Nothing was changed."
+TOO_MANY_VALUES = Message(
+    "The limit is {rules:,} rules, and the file holds far more entries. Nothing was changed.", rules=RULES
+)
 
 
 def document_text(data: bytes) -> str:
@@ -24,8 +27,11 @@ def document_json(text: str) -> Any:
     try:
         return json.loads(text, strict=False, object_hook=check_field_count)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise BadInputError(f"The file is not valid JSON at {place}: {error.msg}.", "bad_json") from None
+        place = Message("line {line}, column {column}", line=error.lineno, column=error.colno)
+        raise BadInputError(
+            Message("The file is not valid JSON at {place}: {cause}.", place=place, cause=Message(error.msg)),
+            "bad_json",
+        ) from None
     except (ValueError, RecursionError):
         raise BadInputError(
             "The file's JSON is nested too deeply, or holds too long a number.", "bad_json"

@@ -12,6 +12,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import onnxruntime
 
+from localguard.core.messages import Message
+
 Choice = Literal["auto", "cpu", "cuda"]
 Inputs = Mapping[str, np.ndarray]
 
@@ -40,9 +42,11 @@ class Device:
     """One failure on CUDA moves every model to the CPU, until the next start."""
 
     def __init__(self, choice: Choice = "auto") -> None:
-        self.state = DeviceState("cuda", CUDA_PROVIDER, "cuda_works", "CUDA is present and works.")
+        self.state = DeviceState("cuda", CUDA_PROVIDER, "cuda_works", Message("CUDA is present and works."))
         if choice == "cpu":
-            self.state = DeviceState("cpu", CPU_PROVIDER, "chosen", "The CPU was chosen with --device.")
+            self.state = DeviceState(
+                "cpu", CPU_PROVIDER, "chosen", Message("The CPU was chosen with --device.")
+            )
         elif cause := _why_not_cuda():
             if choice == "cuda":
                 self.give_up(cause)
@@ -56,7 +60,7 @@ class Device:
     def give_up(self, cause: object) -> None:
         if self.is_cuda:
             summary = " ".join(str(cause).split())[:_LONGEST_CAUSE]
-            message = f"CUDA failed, so the CPU is used instead: {summary}"
+            message = Message("CUDA failed, so the CPU is used instead: {summary}", summary=summary)
             self.state = DeviceState("cpu", CPU_PROVIDER, "cuda_failed", message)
             _log.warning(message)
 
@@ -102,11 +106,11 @@ class Session:
 
 def _why_not_cuda() -> str | None:
     if CUDA_PROVIDER not in onnxruntime.get_available_providers():
-        return "This installation has the CPU build of ONNX Runtime, without CUDA."
+        return Message("This installation has the CPU build of ONNX Runtime, without CUDA.")
     try:
         ctypes.CDLL(_DRIVER)
     except OSError:
-        return "No NVIDIA driver is installed."
+        return Message("No NVIDIA driver is installed.")
     return None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from localguard.core.errors import ModelError
+from localguard.core.messages import Message
 from localguard.core.resources import load_model
 from localguard.inference.memory import release_freed_memory
 
@@ -36,8 +37,13 @@ class ModelSlot(Generic[Model]):
                 try:
                     self._model = load_model(self._load, self.folder)
                 except ModelError as error:
-                    off = f" Switched off until then: {', '.join(self.categories)}."
-                    self.problem = str(error) + off * bool(self.categories)
+                    self.problem = Message("{cause}", cause=error)
+                    if self.categories:
+                        self.problem = Message(
+                            "{cause} Switched off until then: {categories}.",
+                            cause=error,
+                            categories=", ".join(self.categories),
+                        )
                     _log.warning(self.problem)
                 release_freed_memory()
             return self._model

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from localguard.core.errors import BadInputError
 from localguard.core.item import describe
 from localguard.core.limits import NAMES, check_draft_count
+from localguard.core.messages import Message
 from localguard.core.rule import Skipped
 from localguard.core.settings import ProtectedName, SettingsChange, name_key, tidy_name
 from localguard.formats.documents import document_json, document_text
@@ -27,26 +28,30 @@ def read_backup(data: bytes) -> Backup:
     if version > VERSION:
         raise BadInputError("This backup was made by a newer LocalGuard. Update this one.", "newer_backup")
     if version < OLDEST_VERSION:
-        raise _damaged(f"its version must be at least {OLDEST_VERSION}")
+        raise _damaged(
+            Message("its version must be at least {oldest_version}", oldest_version=OLDEST_VERSION)
+        )
     if backup.keys() - {"names"} != _SECTIONS or not isinstance(backup["rules"], list):
-        raise _damaged('it must hold "settings" and a list of "rules", and besides them only "names"')
+        raise _damaged(
+            Message('it must hold "settings" and a list of "rules", and besides them only "names"')
+        )
     try:
         settings = SettingsChange.model_validate(backup["settings"])
     except ValidationError as error:
-        raise _damaged(f"settings: {describe(error)}") from None
+        raise _damaged(Message("settings: {cause}", cause=describe(error))) from None
     check_draft_count(backup["rules"])
     rules = []
     for number, fields in enumerate(backup["rules"], 1):
         draft = parse_draft(fields)
         if isinstance(draft, Skipped):
-            raise _damaged(f"rule {number}: {draft.reason}")
+            raise _damaged(Message("rule {number}: {cause}", number=number, cause=draft.reason))
         rules.append(draft)
     return Backup(settings, _read_names(backup.get("names", [])), rules)
 
 
 def _read_names(entries: Any) -> list[ProtectedName]:
     if not isinstance(entries, list) or len(entries) > NAMES:
-        raise _damaged(f'"names" must be a list of at most {NAMES} names')
+        raise _damaged(Message('"names" must be a list of at most {names} names', names=NAMES))
     names: dict[str, ProtectedName] = {}
     for number, fields in enumerate(entries, 1):
         try:
@@ -54,11 +59,13 @@ def _read_names(entries: Any) -> list[ProtectedName]:
             first = names.get(name_key(entry.name), entry)
             names[name_key(entry.name)] = tidy_name(first.name, first.aliases + entry.aliases)
         except ValidationError as error:
-            raise _damaged(f"name {number}: {describe(error)}") from None
+            raise _damaged(Message("name {number}: {cause}", number=number, cause=describe(error))) from None
         except BadInputError as error:
-            raise _damaged(f"name {number}: {str(error).rstrip('.')}") from None
+            raise _damaged(Message("name {number}: {cause}", number=number, cause=error)) from None
     return list(names.values())
 
 
 def _damaged(fault: str) -> BadInputError:
-    return BadInputError(f"The backup cannot be used, and nothing was changed: {fault}.", "damaged_backup")
+    return BadInputError(
+        Message("The backup cannot be used, and nothing was changed: {fault}", fault=fault), "damaged_backup"
+    )

@@ -25,7 +25,10 @@ _TYPES = ("word", "regex", "sender")
 _PREFIXES = ("t=", "r=", "u=")
 _OFF = ("false", "0", "0.0")
 _NOT_A_LIST = (
-    "This is not a blocklist. Use the player's JSON or XML export, or text with one word or /regex/ a line.",
+    Message(
+        "This is not a blocklist. Use the player's JSON or XML export, or text with one word "
+        "or /regex/ a line."
+    ),
     "not_a_blocklist",
 )
 # A list of words may well begin with [doge] or <3.
@@ -102,15 +105,15 @@ def write_blocklist(rules: Sequence[Rule], form: Format) -> tuple[str, list[Skip
 
 def _obstacle(rule: Rule, form: Format) -> tuple[str, str] | None:
     if rule.type == "like":
-        return "like_rule", "the player's list cannot hold an example line"
+        return "like_rule", Message("the player's list cannot hold an example line")
     if rule.type == "name":
-        return "name_rule", "the player's list cannot match a name"
+        return "name_rule", Message("the player's list cannot match a name")
     if rule.action == "allow":
-        return "allow_rule", "the player's list cannot allow"
+        return "allow_rule", Message("the player's list cannot allow")
     if "danmaku" not in rule.surfaces:
-        return "not_danmaku", "it does not apply to video danmaku"
+        return "not_danmaku", Message("it does not apply to video danmaku")
     if form == "xml" and (_NOT_IN_XML.search(rule.pattern) or _INDENTATION.search(rule.pattern)):
-        return "not_xml", "XML cannot hold one of its characters; JSON can"
+        return "not_xml", Message("XML cannot hold one of its characters; JSON can")
     return None
 
 
@@ -138,7 +141,7 @@ def _xml_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
                 _PREFIXES.index(content[:2]), content[2:], attributes.get("enabled"), attributes.get("uid")
             )
         else:
-            yield Skipped(content, "unknown_type", "it does not begin with t=, r= or u=")
+            yield Skipped(content, "unknown_type", Message("it does not begin with t=, r= or u="))
 
 
 def _xml_items(text: str) -> list[tuple[list[str], dict[str, str]]]:
@@ -194,11 +197,11 @@ def _json_entries(text: str) -> Iterator[dict[str, Any] | Skipped]:
     check_rule_count(len(rows), 0)
     for row in rows:
         if not _is_row(row):
-            yield Skipped(str(row)[:100], "invalid", 'it has no "filter" text')
+            yield Skipped(str(row)[:100], "invalid", Message('it has no "filter" text'))
         elif row.get("type") in (0, 1, 2, "0", "1", "2"):
             yield _entry(int(row["type"]), str(row["filter"]), row.get("opened"), row.get("uid"))
         else:
-            yield Skipped(str(row["filter"]), "unknown_type", 'its "type" is not 0, 1 or 2')
+            yield Skipped(str(row["filter"]), "unknown_type", Message('its "type" is not 0, 1 or 2'))
 
 
 def _is_row(row: Any) -> bool:

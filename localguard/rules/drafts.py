@@ -23,7 +23,9 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 def parse_draft(value: Any) -> Rule | Skipped:
     """Checks a decoded JSON value. A null field counts as absent, and so does an id."""
     if not isinstance(value, dict):
-        return Skipped("", "invalid", 'a rule is an object, such as {"type": "word", "pattern": "…"}')
+        return Skipped(
+            "", "invalid", Message('a rule is an object, such as {"type": "word", "pattern": "…"}')
+        )
     fields = {name: field for name, field in value.items() if field is not None and name != "id"}
     if fields.get("problem") == "too_slow":
         # In a backup of version 2: a line that was slow to match switched it off, not the viewer.
@@ -69,12 +71,12 @@ def _vetted(draft: Rule) -> Rule | Skipped:
     # Typed, a lone space is a slip. In a list, it is a rule that the player applies.
     typed = pattern if draft.origin == "imported" else pattern.strip()
     if not (normalise(pattern) if draft.type == "like" else typed):
-        return Skipped(draft.pattern, "empty", "it is empty")
+        return Skipped(draft.pattern, "empty", Message("it is empty"))
     if len(pattern) > PATTERN_CHARACTERS:
         reason = Message("it has more than {limit:,} characters", limit=PATTERN_CHARACTERS)
         return Skipped(draft.pattern[:100], "too_long", reason)
     if _HALF_CHARACTER.search(pattern + draft.note):
-        return Skipped(pattern, "invalid", "it holds half of a character")
+        return Skipped(pattern, "invalid", Message("it holds half of a character"))
     if draft.type == "regex" and (fault := syntax_error(pattern)):
         return Skipped(
             draft.pattern, "bad_regex", Message("JavaScript cannot compile it: {error}", error=fault)
@@ -82,11 +84,15 @@ def _vetted(draft: Rule) -> Rule | Skipped:
     if draft.type == "sender":
         pattern = pattern.strip()
         if pattern == "0" or not re.fullmatch(r"[\w-]{1,64}", pattern, re.ASCII):
-            return Skipped(draft.pattern, "bad_sender", "it is not a sender's hash, such as 83dcefb7")
+            return Skipped(
+                draft.pattern, "bad_sender", Message("it is not a sender's hash, such as 83dcefb7")
+            )
     if draft.type == "user":
         uid = re.fullmatch(r"\s*(?:uid\s*[:：]?\s*)?(\d{1,20})\s*", pattern, re.IGNORECASE)
         if not (uid and int(uid[1])):
-            return Skipped(pattern, "bad_user", "it is not a uid, the number in the address of a user's page")
+            return Skipped(
+                pattern, "bad_user", Message("it is not a uid, the number in the address of a user's page")
+            )
         pattern = str(int(uid[1]))
     return replace(draft, pattern=pattern, person=_storable(draft.person), line=_storable(draft.line))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from localguard.core.messages import Message
 from localguard.core.rule import Rule, Skipped
 from localguard.core.senders import hash_of
 from localguard.rules.ruleset import NO_RULES, RuleSet
@@ -66,7 +67,9 @@ class SavedRules:
         for draft, is_overruled in zip(drafts, _overruled(drafts), strict=True):
             same = index.duplicate_of(draft)
             if same in met or (is_overruled and not same):
-                review.repeated.append(Skipped(draft.pattern, "duplicate", "the list holds it twice"))
+                review.repeated.append(
+                    Skipped(draft.pattern, "duplicate", Message("the list holds it twice"))
+                )
                 continue
             (review.saved if same else review.new).append(same or draft)
             met.add(same or index.add(draft))
@@ -90,7 +93,9 @@ class SavedRules:
                     person, line = draft.person or same.person, draft.line or same.line
                     draft = replace(same, enabled=True, person=person, line=line)
                 elif same or is_overruled:
-                    addition.skipped.append(Skipped(draft.pattern, "duplicate", "it is already a rule"))
+                    addition.skipped.append(
+                        Skipped(draft.pattern, "duplicate", Message("it is already a rule"))
+                    )
                     continue
                 addition.added.append(index.add(write_rule(database, draft)))
                 addition.replaced.extend(map(index.remove, index.opposites_of(draft)))

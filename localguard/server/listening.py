@@ -14,6 +14,7 @@ from flask import Flask
 from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
 from localguard.core.limits import REQUEST_BYTES
+from localguard.core.messages import Message, reason
 from localguard.server.connections import MOST_UNKNOWN, Channel
 from localguard.server.revision import MOST_POLLS
 from localguard.system.socket_owners import is_held_by_another_user
@@ -40,17 +41,23 @@ def take_port(port: int) -> socket.socket:
         return socket.create_server((ADDRESS, port))
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
-            cause = f"Cannot listen on port {port}: {error.strerror}."
+            cause = Message("Cannot listen on port {port}: {cause}.", port=port, cause=reason(error))
         elif running_version(port):
             raise LocalGuardError(
-                f"Port {port} is in use: LocalGuard is already running at http://{ADDRESS}:{port}/."
+                Message(
+                    "Port {port} is in use: LocalGuard is already running at http://{address}:{port}/.",
+                    port=port,
+                    address=ADDRESS,
+                )
             ) from None
         elif is_held_by_another_user(port):
-            cause = f"Port {port} is in use by another user of this computer."
+            cause = Message("Port {port} is in use by another user of this computer.", port=port)
         else:
-            cause = f"Port {port} is in use by another program."
-        advice = "Choose another with `localguard serve --port N`, and enter it in the extension's popup."
-        raise LocalGuardError(f"{cause} {advice}") from None
+            cause = Message("Port {port} is in use by another program.", port=port)
+        advice = Message(
+            "Choose another with `localguard serve --port N`, and enter it in the extension's popup."
+        )
+        raise LocalGuardError(Message("{cause} {advice}", cause=cause, advice=advice)) from None
 
 
 def stop_signal(app: Flask) -> threading.Event:

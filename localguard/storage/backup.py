@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from localguard.core.errors import StoreError
+from localguard.core.messages import Message
 from localguard.core.rule import Rule
 from localguard.core.settings import ProtectedName, Settings, SettingsChange
 from localguard.storage import schema
@@ -35,8 +36,11 @@ def make_backup(store: Store) -> dict[str, Any]:
         backup = _contents(database)
     if (lost := store.lost_file()) and backup == _defaults():
         raise StoreError(
-            f"There is nothing to back up: {lost} is damaged, and there was no sound copy. "
-            "`localguard restore FILE` reads an earlier backup."
+            Message(
+                "There is nothing to back up: {path} is damaged, and there was no sound copy. "
+                "`localguard restore FILE` reads an earlier backup.",
+                path=lost,
+            )
         )
     return backup
 

@@ -17,6 +17,7 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from localguard.core.errors import StoreError
+from localguard.core.messages import Message, reason
 from localguard.storage import schema
 from localguard.storage.files import PRIVATE, make_private_folder
 
@@ -67,14 +68,18 @@ class DataFile:
                 except (OSError, sqlite3.Error) as error:
                     _log.warning("Cannot repair %s for now: %s.", self.path, _cause(error))
             elif damaged:
-                stand_in = "The spare copy was read" if source else "The default settings were used"
+                stand_in = (
+                    Message("The spare copy was read")
+                    if source
+                    else Message("The default settings were used")
+                )
                 _log.warning("%s is damaged. %s instead.", " and ".join(map(str, damaged)), stand_in)
             return contents, signature
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         if self._read_only:
-            raise StoreError(f"{self.path} is open for reading only.")
+            raise StoreError(Message("{path} is open for reading only.", path=self.path))
         with self._explained(), self._locked():
             contents, source, damaged = self._best_copy()
             with closing(contents):
@@ -104,7 +109,9 @@ class DataFile:
         try:
             acquired = lock.acquire(_WAIT_SECONDS, poll_interval=0.002)
         except Timeout:
-            raise StoreError(f"Cannot use {self.path}: another LocalGuard keeps it locked.") from None
+            raise StoreError(
+                Message("Cannot use {path}: another LocalGuard keeps it locked.", path=self.path)
+            ) from None
         with acquired:
             yield
 
@@ -114,8 +121,12 @@ class DataFile:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StoreError(
-                f"Cannot use {self.path}: {_cause(error)}. Nothing saved was lost. "
-                "If the disk is full, make room; LOCALGUARD_HOME picks another folder."
+                Message(
+                    "Cannot use {path}: {cause}. Nothing saved was lost. If the disk is full, make room; "
+                    "LOCALGUARD_HOME picks another folder.",
+                    path=self.path,
+                    cause=_cause(error),
+                )
             ) from None
 
     def _best_copy(self) -> tuple[sqlite3.Connection, Path | None, list[Path]]:
@@ -154,9 +165,11 @@ class DataFile:
             _log.warning(
                 "LocalGuard's database was damaged, and is set aside as %s. %s",
                 " and ".join(map(str, aside.values())),
-                "Everything was restored from the spare copy."
+                Message("Everything was restored from the spare copy.")
                 if source
-                else "There was no sound copy, so it starts anew: `localguard restore` reads a backup.",
+                else Message(
+                    "There was no sound copy, so it starts anew: `localguard restore` reads a backup."
+                ),
             )
 
     def _update_spare(self, database: sqlite3.Connection) -> None:
@@ -190,7 +203,9 @@ def _read(path: Path, mode: str) -> sqlite3.Connection | None:
         with closing(_connect(path, mode)) as database:
             database.execute("BEGIN")
             if schema.version(database) > schema.VERSION:
-                raise StoreError(f"{path} was written by a newer LocalGuard. Update this one.")
+                raise StoreError(
+                    Message("{path} was written by a newer LocalGuard. Update this one.", path=path)
+                )
             database.backup(contents)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK:
@@ -247,4 +262,4 @@ def _move(source: Path, target: Path) -> None:
 
 
 def _cause(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error
+    return reason(error) if isinstance(error, OSError) else error

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from localguard.core.errors import LocalGuardError
+from localguard.core.messages import Message
 from localguard.core.resources import extension_folder
 
 # Set by PyInstaller.
@@ -20,7 +21,7 @@ def program(name: Literal["localguard-desktop", "localguard-host"]) -> Path:
         for file in distribution.files or ():
             if file.name == filename:
                 return Path(file.locate()).resolve()
-    raise LocalGuardError(f"The program {name} is missing. Install LocalGuard again.")
+    raise LocalGuardError(Message("The program {name} is missing. Install LocalGuard again.", name=name))
 
 
 def icon_file() -> Path:

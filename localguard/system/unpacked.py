@@ -18,7 +18,7 @@ def unpacked_extension() -> Path:
         copy = state_file("extension")
         _mirror(extension_folder(), copy)
     except OSError as error:
-        logging.warning("Cannot copy the extension: %s", error)
+        logging.getLogger(__name__).warning("Cannot copy the extension: %s", error)
         return extension_folder()
     return copy
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from localguard.cli.measuring.daemon import Daemon, fresh_daemon
+from localguard.core.messages import Message
 
 LINES_A_REQUEST = 2000
 MOST_LINES = 40_000
@@ -35,25 +36,25 @@ class Figures(NamedTuple):
 
     def rows(self) -> list[tuple[str, str]]:
         rows = [
-            ("Provider", self.provider),
-            ("Ready after launch", f"{self.ready_seconds:.2f} s"),
+            (Message("Provider"), self.provider),
+            (Message("Ready after launch"), f"{self.ready_seconds:.2f} s"),
             (
-                f"Through HTTP, {self.distinct_lines:,} distinct lines",
-                f"{self.lines_a_second:,.0f} lines a second",
+                Message("Through HTTP, {count:,} distinct lines", count=self.distinct_lines),
+                Message("{count:,.0f} lines a second", count=self.lines_a_second),
             ),
-            ("One live line, 99th percentile", f"{self.live_line_p99_ms:.1f} ms"),
+            (Message("One live line, 99th percentile"), f"{self.live_line_p99_ms:.1f} ms"),
         ]
         if self.reply_ms is not None:
             rows += [
-                ("The file as one reply, with all its verdicts", f"{self.reply_ms:,.0f} ms"),
-                ("Slowest live line meanwhile", f"{self.slowest_live_line_meanwhile_ms:,.0f} ms"),
+                (Message("The file as one reply, with all its verdicts"), f"{self.reply_ms:,.0f} ms"),
+                (Message("Slowest live line meanwhile"), f"{self.slowest_live_line_meanwhile_ms:,.0f} ms"),
             ]
         return [
             *rows,
-            ("CPU when idle", f"{self.idle_cpu_share:.1%} of a core"),
-            ("Resident memory at start", f"{self.start_mb:.0f} MB"),
-            ("…after all those lines", f"{self.used_mb:.0f} MB"),
-            ("…and with every model loaded", f"{self.all_models_mb:.0f} MB"),
+            (Message("CPU when idle"), Message("{share:.1%} of a core", share=self.idle_cpu_share)),
+            (Message("Resident memory at start"), f"{self.start_mb:.0f} MB"),
+            (Message("…after all those lines"), f"{self.used_mb:.0f} MB"),
+            (Message("…and with every model loaded"), f"{self.all_models_mb:.0f} MB"),
         ]
 
 
