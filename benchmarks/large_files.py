@@ -1,4 +1,7 @@
-"""The time and memory of `localguard filter` on a long recording, and on one ten times as long."""
+"""The time and memory of `localguard filter` on a long recording, and on one ten times as long.
+
+With --formats, those of every format's reader and writer alone, which the models would drown.
+"""
 
 import os
 import random
@@ -6,7 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+import tracemalloc
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +19,16 @@ from xml.sax.saxutils import escape
 import click
 import psutil
 
+from localguard.core.verdict import Verdict
+from localguard.formats.reading import source_of
 from tests.support.daemon import ROOT
+from tests.support.files import ENCODINGS, PACKINGS, WRITERS
 from training.data.corpus import Sources
 from training.options import data_command
 
 SIZES = (100_000, 1_000_000)
+# About the most that the site sends in one XML file.
+USUAL_FILE = 10_000
 _LINES_A_SECOND = 30
 _SENDERS = 20_000
 # Scrolling, bottom and top, weighted.
@@ -48,11 +57,11 @@ def measure(texts: Sequence[str], sizes: Sequence[int] = SIZES) -> list[Run]:
 
 
 def _record(path: Path, texts: Sequence[str], size: int) -> None:
-    chance = random.Random(0)
+    rng = random.Random(0)
     with path.open("w", encoding="utf-8", errors="replace") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<i>\n')
         for number in range(size):
-            moment, mode, sender = number / _LINES_A_SECOND, chance.choice(_MODES), chance.randrange(_SENDERS)
+            moment, mode, sender = number / _LINES_A_SECOND, rng.choice(_MODES), rng.randrange(_SENDERS)
             fields = f"{moment:.3f},{mode},25,16777215,1700000000000,0,{sender},{number}"
             file.write(f'<d p="{fields}">{escape(texts[number % len(texts)])}</d>\n')
         file.write("</i>\n")
@@ -74,12 +83,53 @@ def _filter(recording: Path) -> tuple[float, int]:
     return time.perf_counter() - started, peak
 
 
+def measure_formats(texts: Sequence[str], usual: int = USUAL_FILE) -> Iterator[tuple[str, list[Run]]]:
+    """The memory is Python's own, traced in a second run. Every fifth line is hidden."""
+    one_line = [" ".join(text.split()) for text in texts]
+    forms = dict(WRITERS)
+    forms["gbk.xml.gz"] = lambda lines: PACKINGS["gzip"][0](ENCODINGS["GBK"](WRITERS["a.xml"](lines)))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, write in forms.items():
+            path, runs = Path(folder, name), []
+            for size in (usual, 10 * usual):
+                path.write_bytes(
+                    write([(number, one_line[number % len(one_line)]) for number in range(size)])
+                )
+                started = time.process_time()
+                _copy(path)
+                seconds = time.process_time() - started
+                tracemalloc.start()
+                _copy(path)
+                runs.append(Run(size, path.stat().st_size, seconds, tracemalloc.get_traced_memory()[1]))
+                tracemalloc.stop()
+            yield name, runs
+
+
+def _copy(path: Path) -> None:
+    with path.open("rb") as file, source_of(file, path.name) as source, Path(os.devnull).open("wb") as copy:
+        records = enumerate(source.records())
+        copy.writelines(
+            source.filtered((record, Verdict(record.item, index % 5 == 0)) for index, record in records)
+        )
+
+
 @data_command
-@click.option("--danmaku", default=SIZES[0], show_default=True, help="In the shorter recording.")
-def main(sources: Sources, work: Path, danmaku: int) -> None:
+@click.option("--danmaku", type=int, help=f"In the shorter file: {SIZES[0]}, or with --formats {USUAL_FILE}.")
+@click.option("--formats", is_flag=True, help="Measure each format without the models.")
+def main(sources: Sources, work: Path, danmaku: int | None, formats: bool) -> None:
     texts = [row.text for row in sources.rows("unlabelled") if row.kind == "danmaku"]
     if not texts:
         raise click.UsageError("This needs bilibili/unlabelled.jsonl in the --data folder.")
+    if formats:
+        for name, runs in measure_formats(texts, danmaku or USUAL_FILE):
+            figures = (
+                f"{run.file_bytes / 1e6:5.1f} MB: {run.seconds:5.2f} s, "
+                f"{run.peak_resident_bytes / 1e6:5.1f} MB held"
+                for run in runs
+            )
+            click.echo(f"{name:<16}{'   '.join(figures)}")
+        return
+    danmaku = danmaku or SIZES[0]
     short, long = measure(texts, (danmaku, 10 * danmaku))
     for run in (short, long):
         click.echo(

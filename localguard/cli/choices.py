@@ -61,15 +61,21 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def chosen_settings(only: list[str] | None, level: int | None, protect: Sequence[str]) -> Settings:
+def chosen_settings(
+    only: list[str] | None, level: int | None, protect: Sequence[str], merge: bool
+) -> Settings:
     """The viewer's levels with the options on top. The popup's master switch pauses only the browser."""
     store = Store(data_folder(), read_only=True)
     saved = store.settings()[0] if store.exists() else Settings()
     switched_on = only or [
         name for name, own in saved.levels.items() if own or (protect and name == "negativity")
     ]
+    if merge and "repeat" in saved.levels:
+        switched_on = [*switched_on, "repeat"]
     return Settings(
         levels={name: (saved.levels[name] or BALANCED) if level is None else level for name in switched_on},
+        surfaces=saved.surfaces if level is None and not only else Settings().surfaces,
+        min_author_level=saved.min_author_level,
         names=(*saved.names, *(ProtectedName(name=name) for name in protect)),
     )
 

@@ -75,7 +75,10 @@ def judging_options(command: Callable[..., None]) -> Callable[..., None]:
         merge: bool,
         **arguments: Any,
     ) -> None:
-        settings, context = chosen_settings(only, level, protect), Context(title=title or "", merge=merge)
+        settings, context = (
+            chosen_settings(only, level, protect, merge),
+            Context(title=title or "", merge=merge),
+        )
         command(judge=Judge(pipeline, settings, saved_rules(), context), **arguments)
 
     return with_judge

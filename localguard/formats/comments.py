@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from localguard.core.item import BadItem, Item, parse_item
+from localguard.core.limits import LINKS
 from localguard.core.messages import Message
 from localguard.formats.base import Judged
 from localguard.formats.content import Content
@@ -49,7 +50,7 @@ class Comments(JsonList):
                 "author": {"name": member.get("uname"), "level": level and min(max(int(level), 0), 6)},
                 "pinned": bool(attributes & _PINNED_BIT) or any(map(flags.get, _PINNED_FLAGS)),
                 # The other keys are words, which the site itself links to its search.
-                "links": [key for key in _object(content, "jump_url") if "/" in key],
+                "links": [key for key in _object(content, "jump_url") if "/" in key][:LINKS],
             }
         )
 

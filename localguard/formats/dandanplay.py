@@ -33,7 +33,7 @@ class Dandanplay(JsonList):
         return parse_item(
             {
                 "text": visible_text(entry["m"], mode),
-                "id": entry.get("cid"),
+                "id": name if isinstance(name := entry.get("cid"), str | int) else None,
                 "time": number_in(fields[0]),
                 "mode": mode,
                 "sender": _SOURCE.sub("", sender[:200]).strip(),

@@ -108,6 +108,8 @@ class Source:
             return named(text)
         if found := _first_to_recognise(_UNMARKED, text, hints):
             return found
+        if not text.size:
+            raise UnknownFormatError(Message("the file is empty"))
         raise UnknownFormatError(
             kind_of(text.head)
             or Message("its content is not what the name {suffix} says", suffix=hints.suffix)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -70,7 +71,9 @@ class Table(Format):
     def records(self) -> Iterator[Record]:
         parents = self._parents()
         for row in self._body():
-            yield Record(self._item(row, parents), row.place)
+            item = self._item(row, parents)
+            if isinstance(item, BadItem) or item.text.strip():
+                yield Record(item, row.place)
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
         separator = re.escape(self._separator)
@@ -126,11 +129,11 @@ class Table(Format):
         return parse_item(fields)
 
     def _time(self, row: _Row) -> float | None:
-        if (milliseconds := number_in(self._cell(row, "milliseconds"))) is not None:
+        if (milliseconds := number_in(self._cell(row, "milliseconds").replace(",", ""))) is not None:
             return milliseconds / 1000
         seconds = 0.0
-        for part in self._cell(row, "seconds").replace(",", ".").split(":"):
-            if (value := number_in(part)) is None:
+        for part in re.split("[:：]", self._cell(row, "seconds")):
+            if (value := _typed_number(part)) is None:
                 return None
             seconds = seconds * 60 + value
         return number_in(seconds)
@@ -143,6 +146,12 @@ class Table(Format):
         """Excel rounds a long id to 2.7E+11, which many share, and pandas adds .0."""
         cell = self._cell(row, role).lstrip("'").removesuffix(".0")
         return cell if re.fullmatch(r"[\w-]{1,200}", cell) else ""
+
+
+def _typed_number(cell: str) -> float | None:
+    """1,234.5, 1.234,5 or 1 234,5. Times come with three decimals, so 1,234 is 1.234."""
+    *groups, last = re.split("[.,]", "".join(unicodedata.normalize("NFKC", cell).split()))
+    return number_in(f"{''.join(groups)}.{last}" if groups else last)
 
 
 def _rows(lines: Iterable[Line], separator: str, after_line: int = 0) -> Iterator[_Row]:

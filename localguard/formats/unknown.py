@@ -17,7 +17,9 @@ _KINDS = {
     rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b|.{257}ustar": Message(
         "an archive. Unpack it and try again"
     ),
-    rb"%PDF-|.{0,1024}?\0": Message("a binary file, such as a video or a picture, and no danmaku segment"),
+    rb"%PDF-|\0|.{0,1024}?\n\0|(?:[^\0]{0,256}+\0){4}": Message(
+        "a binary file, such as a video or a picture, and no danmaku segment"
+    ),
     rb"\s*+(?i:<!doctype html|<html[\s>])": Message("a web page"),
     rb"\s*+<(?:\?xml|!--|!DOCTYPE|([A-Za-z][\w:-]*+)[^<>]*+>.*</\1>)": Message("XML, but not danmaku XML"),
     rb"\s*+(?:WEBVTT|\d++\s++\d\d:\d\d:\d\d[,.]\d++ --> )": Message("subtitles, and not danmaku"),

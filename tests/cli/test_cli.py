@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from localguard.cli import main
 from localguard.core.settings import SettingsChange
+from localguard.core.verdict import Verdict
+from localguard.pipeline import Pipeline
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.builders import element, record, segment, xml
@@ -319,3 +321,24 @@ def test_no_escape_sequence_reaches_the_terminal_from_any_command(write):
     ):
         output = run(*arguments).output
         assert "坏" in output and not set(output) & set("\x1b\x07\x9b\u202e"), arguments
+
+
+def test_the_viewers_levels_for_one_kind_apply_unless_an_option_sets_them(home):
+    Store(home).change_settings(SettingsChange(surfaces={"comment": {"abuse": 0}}))
+    lines = '{"text": "nmsl", "kind": "comment"}\n{"text": "nmsl"}'
+    assert [one["hide"] for one in verdicts("-", stdin=lines)] == [False, True]
+    assert [one["hide"] for one in verdicts("-", "--level", 2, stdin=lines)] == [True, True]
+
+
+def test_the_title_and_the_wish_to_merge_reach_the_pipeline_and_counts_the_file(write, monkeypatch):
+    contexts = []
+
+    def judge(_, items, settings, context, **options):
+        contexts.append((context.title, context.merge))
+        return [Verdict(items[0], count=12), Verdict(items[1], hide=True)]
+
+    monkeypatch.setattr(Pipeline, "judge", judge)
+    path = write("a.xml", xml(element("好耶"), element("好耶", id=2)))
+    run("check", path)
+    run("filter", path, "-o", path, "--title", "第一集", "--merge")
+    assert (contexts, path.read_bytes()) == ([("", False), ("第一集", True)], xml(element("好耶 ×12")))

@@ -46,11 +46,16 @@ def test_comments_get_their_parents_and_authors():
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell"), [("出现时间", "61.5"), ("视频时间", "01:01.5"), ("progress", "61500")]
+    ("heading", "cell"),
+    [("出现时间", "61.5"), ("视频时间", "01:01.5"), ("时间点", "61,5"), ("progress", "61,500")],
 )
 def test_danmaku_get_their_time(heading, cell):
     (item,) = items(table([[heading, "弹幕模式", "弹幕内容"], [cell, 5, "好"]]))
     assert (item.kind, item.time, item.mode) == ("danmaku", 61.5, 5)
+
+
+def test_a_row_without_text_is_no_item_and_a_stray_nul_is_text():
+    assert texts(table([["序号", "评论"], [1, ""], [2, "好\0"]]), "a.csv") == ["好\0"]
 
 
 def test_rows_written_without_quotes_are_read_or_named():
