@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,8 +18,6 @@ from xml.sax.saxutils import escape
 import click
 import psutil
 
-from localguard.core.verdict import Verdict
-from localguard.formats.reading import source_of
 from tests.support.daemon import ROOT
 from tests.support.files import ENCODINGS, PACKINGS, WRITERS
 from training.data.corpus import Sources
@@ -69,10 +66,15 @@ def _record(path: Path, texts: Sequence[str], size: int) -> None:
 
 def _filter(recording: Path) -> tuple[float, int]:
     output = recording.with_name("filtered.xml")
-    environment = os.environ | {"LOCALGUARD_HOME": str(recording.with_name("home"))}
-    started, peak = time.perf_counter(), 0
-    command = [sys.executable, "-m", "localguard", "filter", str(recording), "-o", str(output)]
-    process = psutil.Popen(command, cwd=ROOT, env=environment)
+    started, home = time.perf_counter(), str(recording.with_name("home"))
+    _, peak = _watched("localguard", "filter", str(recording), "-o", str(output), LOCALGUARD_HOME=home)
+    return time.perf_counter() - started, peak
+
+
+def _watched(module: str, *arguments: str, **environment: str) -> tuple[bytes, int]:
+    """The little that it prints, and its peak memory."""
+    command, peak = [sys.executable, "-m", module, *arguments], 0
+    process = psutil.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.PIPE)
     # Sampled, because the kernel's own peak starts at the size of the parent, which may hold PyTorch.
     while process.poll() is None:
         time.sleep(0.02)
@@ -80,11 +82,11 @@ def _filter(recording: Path) -> tuple[float, int]:
             peak = max(peak, process.memory_info().rss)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - started, peak
+    return process.communicate()[0], peak
 
 
 def measure_formats(texts: Sequence[str], usual: int = USUAL_FILE) -> Iterator[tuple[str, list[Run]]]:
-    """The memory is Python's own, traced in a second run. Every fifth line is hidden."""
+    """The seconds leave out the start of the process."""
     one_line = [" ".join(text.split()) for text in texts]
     forms = dict(WRITERS)
     forms["gbk.xml.gz"] = lambda lines: PACKINGS["gzip"][0](ENCODINGS["GBK"](WRITERS["a.xml"](lines)))
@@ -95,22 +97,9 @@ def measure_formats(texts: Sequence[str], usual: int = USUAL_FILE) -> Iterator[t
                 path.write_bytes(
                     write([(number, one_line[number % len(one_line)]) for number in range(size)])
                 )
-                started = time.process_time()
-                _copy(path)
-                seconds = time.process_time() - started
-                tracemalloc.start()
-                _copy(path)
-                runs.append(Run(size, path.stat().st_size, seconds, tracemalloc.get_traced_memory()[1]))
-                tracemalloc.stop()
+                printed, peak = _watched("benchmarks.copy_file", str(path))
+                runs.append(Run(size, path.stat().st_size, float(printed), peak))
             yield name, runs
-
-
-def _copy(path: Path) -> None:
-    with path.open("rb") as file, source_of(file, path.name) as source, Path(os.devnull).open("wb") as copy:
-        records = enumerate(source.records())
-        copy.writelines(
-            source.filtered((record, Verdict(record.item, index % 5 == 0)) for index, record in records)
-        )
 
 
 @data_command
@@ -124,7 +113,7 @@ def main(sources: Sources, work: Path, danmaku: int | None, formats: bool) -> No
         for name, runs in measure_formats(texts, danmaku or USUAL_FILE):
             figures = (
                 f"{run.file_bytes / 1e6:5.1f} MB: {run.seconds:5.2f} s, "
-                f"{run.peak_resident_bytes / 1e6:5.1f} MB held"
+                f"{run.peak_resident_bytes / 1e6:5.1f} MB resident"
                 for run in runs
             )
             click.echo(f"{name:<16}{'   '.join(figures)}")
