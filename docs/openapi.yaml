@@ -117,6 +117,11 @@ paths:
           example: false
         - { name: title, in: query, schema: { type: string, maxLength: 1000 }, example: 第一集 }
         - { name: merge, in: query, schema: { type: boolean, default: false }, example: false }
+        - name: edits
+          in: query
+          description: With `merge`, false leaves out `edits`, which saves time.
+          schema: { type: boolean, default: true }
+          example: true
         - name: keep
           in: query
           description: Keeps the reply in memory, and also answers `handle`, `ids` and `clean`.
@@ -147,6 +152,16 @@ paths:
                     description: Sorted byte ranges.
                     type: array
                     items: { $ref: "#/components/schemas/Span" }
+                  edits:
+                    description: >-
+                      With `merge`: `[start, end, base64]`, sorted and apart from `remove`. Each replaces a range
+                      of the reply's bytes, so that a line shows its count.
+                    type: array
+                    items:
+                      type: array
+                      prefixItems: [{ type: integer }, { type: integer }, { type: string }]
+                      minItems: 3
+                      maxItems: 3
                   verdicts:
                     description: Those that have findings or a `count`.
                     type: array
@@ -991,7 +1006,7 @@ components:
       enum: [danmaku, comment, live]
 
     Category:
-      enum: [abuse, quarrel, lewd, ad, junk, spoiler, acrostic, negativity, flood, cover, rule]
+      enum: [abuse, quarrel, lewd, ad, junk, spoiler, acrostic, negativity, flood, cover, rule, repeat, density]
 
     Item:
       description: A null field counts as absent.
@@ -1007,6 +1022,8 @@ components:
         sender:
           $ref: "#/components/schemas/Label"
           description: The site's hash for a danmaku, otherwise the uid.
+        likes: { type: integer, minimum: 0, default: 0, description: "`density` keeps liked lines." }
+        high_liked: { type: boolean, default: false, description: The site marks it as highly liked. }
         count:
           description: The people that a merged line stands for. pakku's marks in the text are read too.
           type: integer
@@ -1067,7 +1084,10 @@ components:
         sender: { type: [string, integer], description: The item's. }
         allowed_by: { type: integer, description: The allow rule that saved a line with findings. }
         count: { type: integer, minimum: 2, description: How many lines this one stands for. }
-        merged_into: { type: [string, integer], description: The id of the line that stands for this one. }
+        merged_into:
+          description: The id of the line that stands for this copy. Null if that line has none.
+          type: [string, integer, "null"]
+        merged_count: { type: integer, minimum: 2, description: "That line's `count`, with this request's copies." }
         truncated: { const: true, description: "Only the first 10,000 characters were judged." }
         own: { const: true, description: It is the viewer's line. }
         error: { type: string, description: What is wrong with a bad item. It is not hidden. }
@@ -1079,7 +1099,11 @@ components:
       properties:
         category: { $ref: "#/components/schemas/Category" }
         level: { type: integer, minimum: 1, maximum: 3, description: The lowest that hides it. }
-        source: { enum: [spam, offense, acrostic, opinion, lexicon, flood, cover, rule] }
+        source:
+          description: What found it. More may be added.
+          type: string
+          examples:
+            [spam, offense, acrostic, opinion, lexicon, bot, bot_account, link, author_level, flood, cover, rule, repeat, density]
         spans: { type: array, items: { $ref: "#/components/schemas/Span" } }
         rule: { type: integer, description: The id of the rule that matched the line or its hidden message. }
         rule_type: { $ref: "#/components/schemas/RuleType" }

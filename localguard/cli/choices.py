@@ -70,7 +70,7 @@ def chosen_settings(
     switched_on = only or [
         name for name, own in saved.levels.items() if own or (protect and name == "negativity")
     ]
-    if merge and "repeat" in saved.levels:
+    if merge:
         switched_on = [*switched_on, "repeat"]
     return Settings(
         levels={name: (saved.levels[name] or BALANCED) if level is None else level for name in switched_on},

@@ -99,7 +99,9 @@ class Tally:
         with tqdm(
             desc=self._label, total=size, unit="B", unit_scale=True, leave=False, disable=None, file=stderr
         ) as bar:
-            for part in judge_in_parts(self._source.records(), self._judge.verdicts):
+            for part in judge_in_parts(
+                self._source.records(), self._judge.verdicts, overlap=not self._judge.context.merge
+            ):
                 # The caller may print.
                 bar.clear()
                 for record, verdict in part:

@@ -13,11 +13,12 @@ _PART_ITEMS = 50_000
 _PART_CHARACTERS = 16 * 2**20
 
 
-def judge_in_parts(records: Iterable[Record], judge: Judge) -> Iterator[Part]:
+def judge_in_parts(records: Iterable[Record], judge: Judge, *, overlap: bool = True) -> Iterator[Part]:
     """Each record once, in order. An ordinary file is one part.
 
     Parts overlap, so that a line is judged with a tenth of a part on either side: a flood shows in the lines
-    before it, but a crowd or a run of subtitles may show only in those after.
+    before it, but a crowd or a run of subtitles may show only in those after. Merging takes parts that do
+    not overlap, or a copy could be counted in two.
     """
     window: list[Record] = []
     settled = characters = 0
@@ -27,7 +28,7 @@ def judge_in_parts(records: Iterable[Record], judge: Judge) -> Iterator[Part]:
 
     for record in records:
         if len(window) == _PART_ITEMS or characters > _PART_CHARACTERS:
-            margin = len(window) // 10
+            margin = len(window) // 10 if overlap else 0
             yield part(len(window) - margin)
             window, settled = window[len(window) - 2 * margin :], margin
             characters = sum(map(_characters, window))

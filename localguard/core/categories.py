@@ -20,4 +20,6 @@ DEFAULT_LEVELS = {
     "flood": BALANCED,
     "cover": OFF,
     "rule": BALANCED,
+    "repeat": BALANCED,
+    "density": OFF,
 }

@@ -12,7 +12,10 @@ class Context:
     viewer: str | None = None
     # For the items that have none of their own.
     title: str = ""
+    # Asks for `repeat` and `density`.
     merge: bool = False
+    # The batch is one of the site's replies. Its counts go into its own bytes, so it merges within itself.
+    is_reply: bool = False
 
 
 NO_CONTEXT = Context()

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 from localguard.core.item import Item
 from localguard.core.opinion import Opinion
+from localguard.text.normalisation import original_spans, own_words
 from localguard.text.spans import Span
+
+_NO_DETAILS = [None] * 4
 
 
 class Finding(NamedTuple):
@@ -23,10 +26,22 @@ class Finding(NamedTuple):
     explained_by: str | None = None
 
     def as_json(self) -> dict[str, Any]:
-        fields = {
-            name: value for name, value in zip(self._fields[:-1], self, strict=False) if value is not None
+        category, level, source, spans, *details, _ = self
+        fields = {"category": category, "level": level, "source": source, "spans": spans}
+        if details == _NO_DETAILS:
+            return fields
+        fields |= {
+            name: each for name, each in zip(self._fields[4:], details, strict=False) if each is not None
         }
         return fields | {"opinion": self.opinion._asdict()} if self.opinion else fields
+
+
+class Merge(NamedTuple):
+    # How many lines the one that is shown stands for, itself included.
+    total: int
+    is_copy: bool = False
+    # For a copy, the id of the line that is shown.
+    into: str | int | None = None
 
 
 @dataclass(slots=True)
@@ -47,3 +62,12 @@ class Line:
     in_crowd: bool = False
     # One of a run of lines with which a viewer subtitles the video.
     is_subtitle: bool = False
+    merge: Merge | None = None
+
+    def spans(self, *in_normalised: Span) -> tuple[Span, ...]:
+        """Where these parts of `normalised` lie in the item's text. Without any, all of its words."""
+        text, kind = self.item.text, self.item.kind
+        if in_normalised:
+            return original_spans(text, kind, in_normalised)
+        start, end = own_words(text, kind)
+        return ((start, end),) if start < end else ()

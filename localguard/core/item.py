@@ -39,6 +39,9 @@ class Item:
     mode: int = 1
     pool: int = 0
     sender: Name = ""
+    likes: Annotated[int, Field(ge=0)] = 0
+    # The site marks it as highly liked.
+    high_liked: bool = False
     count: Annotated[int, Field(ge=1)] = 1
     protect: Annotated[
         tuple[Annotated[str, Field(max_length=200)], ...], Field(max_length=NAMES, fail_fast=True)

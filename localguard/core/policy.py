@@ -15,6 +15,8 @@ from localguard.core.verdict import Verdict
 # One character can curse, but it cannot sell, leer or tell a plot.
 _NEED_WORDS = ("ad", "lewd", "spoiler")
 _OF_THE_STREAM = ("flood", "cover")
+_OF_THE_SCREEN = ("repeat", "density")
+_ALWAYS_STAND = ("rule", *_OF_THE_SCREEN)
 # How many different letters make a message of each category.
 _MESSAGE_LETTERS = {"abuse": 2, "quarrel": 4, "lewd": 4, "ad": 8}
 
@@ -24,6 +26,7 @@ class Policy:
 
     def __init__(self, settings: Settings, context: Context = NO_CONTEXT) -> None:
         self._enabled, self._viewer = settings.enabled, context.viewer
+        self._uploader, self._merges = context.uploader, context.merge and settings.enabled
         pages = (("uploader", context.uploader), ("series", context.series))
         # Those that apply here, the strongest last.
         self.overrides = [
@@ -33,12 +36,28 @@ class Policy:
 
     def decide(self, line: Line) -> Verdict:
         item, own = line.item, self.is_own(line.item)
-        if not (findings := line.findings and _after_pardons(line)):
-            return Verdict(item, False, (), line.scores, line.severity, line.is_pending, None, own)
-        hide = self.hides(findings, item.kind, spared=own or line.allowed_by is not None)
-        return Verdict(
-            item, hide, findings, line.scores, line.severity, line.is_pending, line.allowed_by, own
-        )
+        verdict = Verdict(item, False, (), line.scores, line.severity, line.is_pending, None, own)
+        if findings := line.findings and self._after_pardons(line):
+            verdict.findings, verdict.allowed_by = findings, line.allowed_by
+            verdict.hide = self.hides(findings, item.kind, spared=own or line.allowed_by is not None)
+        if merge := line.merge:
+            if merge.is_copy:
+                verdict.merged_into, verdict.merged_count = merge.into, merge.total
+            else:
+                verdict.count = merge.total
+        return verdict
+
+    def hides_line(self, line: Line) -> bool:
+        """By what has been found so far."""
+        return bool(line.findings) and self.decide(line).hide
+
+    def merging_level(self, category: str, kind: Kind) -> int:
+        """Of `repeat` or `density`, which are looked for only where they would hide."""
+        return self.levels[kind].get(category, OFF) if self._merges and kind != "comment" else OFF
+
+    def calms(self, kind: Kind) -> bool:
+        """Whether lines of this kind are merged or thinned."""
+        return any(self.merging_level(category, kind) for category in _OF_THE_SCREEN)
 
     def is_own(self, item: Item) -> bool:
         return self._viewer is not None and is_from(item, self._viewer)
@@ -51,6 +70,26 @@ class Policy:
             and not spared
             and any(levels.get(finding.category, OFF) >= finding.level for finding in findings)
         )
+
+    def _after_pardons(self, line: Line) -> tuple[Finding, ...]:
+        """A pardon drops a finding or raises its level, so that the findings show it at any setting."""
+        item, findings = line.item, line.findings
+        if item.pinned or (item.kind == "comment" and self._uploader and is_from(item, self._uploader)):
+            findings = tuple(filter(_reaches_the_uploader, findings))
+        return tuple(
+            [
+                finding._replace(level=STRICT)
+                if line.in_crowd and finding.category == "junk" and finding.source != "lexicon"
+                else finding
+                for finding in findings
+                if finding.category in _ALWAYS_STAND or _stands(finding, line)
+            ]
+        )
+
+
+def _reaches_the_uploader(finding: Finding) -> bool:
+    """Whether it counts against the uploader's comment, or one that they pinned."""
+    return finding.category in ("ad", "rule") and finding.source != "author_level"
 
 
 def _levels(settings: Settings, kind: Kind, overrides: Iterable[Override]) -> Mapping[str, int]:
@@ -65,26 +104,15 @@ def _levels(settings: Settings, kind: Kind, overrides: Iterable[Override]) -> Ma
     return levels
 
 
-def _after_pardons(line: Line) -> tuple[Finding, ...]:
-    """A pardon drops a finding or raises its level, so that a verdict's findings show it at any setting."""
-    findings = [finding for finding in line.findings if finding.category == "rule" or _stands(finding, line)]
-    return tuple(
-        finding._replace(level=STRICT)
-        if line.in_crowd and finding.category == "junk" and finding.source != "lexicon"
-        else finding
-        for finding in findings
-    )
-
-
 def _stands(finding: Finding, line: Line) -> bool:
     item = line.item
     if item.mode in SCRIPT_MODES or item.pool == SUBTITLE_POOL:
         # A program, which nobody reads on the screen, or subtitles that the uploader has accepted.
         return False
-    letters = len(set(filter(str.isalnum, line.normalised)))
     if finding.category in _NEED_WORDS and len(line.normalised) < 2:
         return False
     if (item.is_art or line.is_subtitle) and finding.category not in _OF_THE_STREAM:
         # A fragment of art or of dialogue is no message. An insult cannot hide as one, though.
+        letters = len(set(filter(str.isalnum, line.normalised)))
         return finding.level == GENTLE and letters >= _MESSAGE_LETTERS.get(finding.category, math.inf)
     return True

@@ -22,9 +22,11 @@ class Verdict:
     is_pending: bool = False
     allowed_by: int | None = None
     own: bool = False
-    # How many lines this one stands for, and the id of the line that stands for this one.
+    # How many lines this one stands for.
     count: int = 1
+    # For a copy: the id of the line that stands for it, and that line's count.
     merged_into: str | int | None = None
+    merged_count: int = 0
 
     @property
     def scores(self) -> dict[str, float]:
@@ -54,8 +56,8 @@ class Verdict:
             fields["own"] = True
         if self.count > 1:
             fields["count"] = self.count
-        if self.merged_into is not None:
-            fields["merged_into"] = self.merged_into
+        if self.merged_count:
+            fields["merged_into"], fields["merged_count"] = self.merged_into, self.merged_count
         if len(item.text) > MAX_JUDGED_CHARACTERS:
             fields["truncated"] = True
         return fields

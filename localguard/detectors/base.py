@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from localguard.core.cache import LruCache
+from localguard.core.categories import NO_LEVEL
 from localguard.core.context import Context
-from localguard.core.finding import Finding, Line
+from localguard.core.finding import Finding, Line, Merge
 from localguard.core.item import Item
 from localguard.core.policy import Policy
 from localguard.core.settings import Settings
@@ -54,14 +55,21 @@ class Detection(NamedTuple):
     allowed_by: int | None = None
     in_crowd: bool = False
     is_subtitle: bool = False
+    merge: Merge | None = None
 
     def add_to(self, line: Line) -> None:
-        """A category has one finding, so an earlier detector's stands unless it is withdrawn."""
-        findings, withdrawn, scores, severity, is_pending, allowed_by, in_crowd, is_subtitle = self
-        if findings or withdrawn:
-            kept = tuple(finding for finding in line.findings if finding not in withdrawn)
-            taken = {finding.category for finding in kept}
-            line.findings = kept + tuple(finding for finding in findings if finding.category not in taken)
+        """A category keeps one detector's findings: the surer, or else the earlier."""
+        findings, withdrawn, scores, severity, is_pending, allowed_by, in_crowd, is_subtitle, merge = self
+        if not line.findings:
+            line.findings = findings
+        elif findings or withdrawn:
+            kept = [each for each in line.findings if each not in withdrawn]
+            levels = {each.category: each.level for each in kept}
+            surer = [each for each in findings if each.level < levels.get(each.category, NO_LEVEL)]
+            replaced = {each.category for each in surer}
+            line.findings = (*(each for each in kept if each.category not in replaced), *surer)
+        if merge:
+            line.merge = merge
         if scores:
             line.scores = scores
         if severity is not None:
@@ -91,6 +99,10 @@ class Detector:
 
     def detect(self, lines: Sequence[Line], request: Request) -> Detections:
         """Takes what the gate passed. A line of which there is nothing to say may be left out."""
+        return [(line, Detection((found,))) for line in lines if (found := self.find(line, request))]
+
+    def find(self, line: Line, request: Request) -> Finding | None:
+        """All that a detector needs if it reads one line at a time. Any other has its own `detect`."""
         raise NotImplementedError
 
     def explain(self, findings: Sequence[tuple[Item, Finding]]) -> Sequence[tuple[Span, ...]]:

@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from localguard.detectors.acrostic.detector import AcrosticDetector
+from localguard.detectors.authors import AuthorLevelDetector, BotDetector
 from localguard.detectors.base import Detector
 from localguard.detectors.lexicon import LexiconDetector
+from localguard.detectors.links import LinkDetector
+from localguard.detectors.merging.detector import MergingDetector
 from localguard.detectors.offense.detector import OffenseDetector
 from localguard.detectors.opinion.detector import OpinionDetector
 from localguard.detectors.repetition.detector import RepetitionDetector
@@ -18,6 +21,7 @@ def build_detectors(models: Path, device: Device) -> list[Detector]:
     return [
         # Surer than a model, so its findings come first and stand.
         LexiconDetector(),
+        BotDetector(),
         # The next three run while its model does.
         spam,
         AcrosticDetector(models / "acrostic", device, spam),
@@ -26,5 +30,10 @@ def build_detectors(models: Path, device: Device) -> list[Detector]:
         OpinionDetector(models / "opinions", device),
         OffenseDetector(models / "offense", device, spam),
         BlockRules(),
+        LinkDetector(spam),
+        AuthorLevelDetector(),
+        # Those that can hide a line go above this one.
         AllowRules(),
+        # Last, since it counts only the lines that are shown.
+        MergingDetector(),
     ]

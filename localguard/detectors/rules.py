@@ -26,6 +26,9 @@ class AllowRules(Detector):
     reads_findings = True
 
     def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
+        if request.context.merge and request.rules.has_allow_rules:
+            # An allowed line is neither merged nor thinned.
+            return [line for line in lines if line.findings or request.policy.calms(line.item.kind)]
         return [line for line in lines if line.findings]
 
     def detect(self, lines: Sequence[Line], request: Request) -> Detections:

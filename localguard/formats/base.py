@@ -1,5 +1,6 @@
 """The one interface of all formats."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple, Self
@@ -7,7 +8,7 @@ from typing import ClassVar, NamedTuple, Self
 from localguard.core.errors import BadInputError
 from localguard.core.verdict import Verdict
 from localguard.formats.content import Content
-from localguard.formats.records import Edit, Record, can_show_count
+from localguard.formats.records import Edit, Record, can_show_count, pakku_marks
 
 Judged = Iterable[tuple[Record, Verdict]]
 
@@ -47,10 +48,23 @@ class Format(ABC):
     def count_edit(self, record: Record, count: int) -> Edit | None:
         """Puts the count after the record's text. None if there is no place for it."""
 
+    def count_edits(self, record: Record, count: int) -> list[Edit]:
+        """In order: what shows the count, and what takes out the one that pakku wrote."""
+        if not can_show_count(record.item) or (edit := self.count_edit(record, count)) is None:
+            return []
+        edits, start = [edit], record.place[0]
+        for mark in pakku_marks(record.item):
+            before = self.content.read(start, edit.start)
+            for written in (mark.encode(), json.dumps(mark)[1:-1].encode()):
+                if (at := before.rfind(written)) >= 0:
+                    edits.append(Edit(start + at, start + at + len(written)))
+                    break
+        return sorted(set(edits))
+
     def edits(self, judged: Judged) -> Iterator[Edit]:
         """What takes out the hidden records and shows the counts, in order. `judged` holds every record."""
         for record, verdict in judged:
             if verdict.hide:
                 yield Edit(*record.place)
-            elif verdict.count > 1 and can_show_count(record.item):
-                yield from filter(None, [self.count_edit(record, verdict.count)])
+            elif verdict.count > 1:
+                yield from self.count_edits(record, verdict.count)

@@ -3,14 +3,14 @@
 import io
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
 from localguard.core.item import BadItem, Item
 from localguard.formats.content import CHUNK_BYTES, Content
-from localguard.formats.records import Edit, Record, can_show_count
+from localguard.formats.records import Edit, Record
 from localguard.formats.segment import Segment, read_segment
 from localguard.formats.source import Source, check_size, naming, spooled
 from localguard.formats.xml import Xml, looks_like_xml, read_xml
@@ -41,11 +41,10 @@ def read_reply(data: bytes) -> Iterator[Record]:
     return read_xml(data) if looks_like_xml(data) else read_segment(data)
 
 
-def count_edit(reply: bytes, record: Record, count: int) -> Edit | None:
-    """What shows ` ×12` after one of `read_reply`'s records. None if its text cannot take it."""
-    if not can_show_count(record.item):
-        return None
-    return (Xml if looks_like_xml(reply) else Segment)(Content.of(reply)).count_edit(record, count)
+def count_edits(reply: bytes, counts: Iterable[tuple[Record, int]]) -> list[Edit]:
+    """What shows ` ×12` after each of these records of `read_reply`, unless its text cannot take it."""
+    form = (Xml if looks_like_xml(reply) else Segment)(Content.of(reply))
+    return [edit for record, count in counts for edit in form.count_edits(record, count)]
 
 
 def _drained(pipe: IO[bytes]) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from localguard.core.item import POSITIONED_MODE, SCRIPT_MODES, BadItem, Item
 from localguard.core.messages import Message
+from localguard.text.normalisation import merged_count, own_words
 
 ByteRange = tuple[int, int]
 # What one line or element may weigh, and so how far ahead a reader ever looks.
@@ -38,6 +39,14 @@ def count_mark(count: int) -> bytes:
 def can_show_count(item: Item | BadItem) -> bool:
     """The text of a positioned or scripted danmaku is code, which a mark would break."""
     return isinstance(item, Item) and item.mode != POSITIONED_MODE and item.mode not in SCRIPT_MODES
+
+
+def pakku_marks(item: Item | BadItem) -> list[str]:
+    """The counts that its text already shows. Ours includes them, and so takes their place."""
+    if isinstance(item, BadItem) or item.kind != "danmaku" or merged_count(item.text) == 1:
+        return []
+    start, end = own_words(item.text)
+    return [mark for mark in (item.text[:start], item.text[end:]) if mark]
 
 
 def visible_text(content: str, mode: int) -> str:

@@ -13,13 +13,22 @@ from localguard.core.item import POSITIONED_MODE, BadItem, Item
 from localguard.core.messages import Message
 from localguard.formats.base import Format, Hints
 from localguard.formats.content import Content
-from localguard.formats.records import ByteRange, Edit, Record, count_mark, visible_text
+from localguard.formats.records import (
+    ByteRange,
+    Edit,
+    Record,
+    can_show_count,
+    count_mark,
+    pakku_marks,
+    visible_text,
+)
 
 _VARINT, _BYTES = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
 # A real reply has a handful.
 _MOST_OTHER_FIELDS = 100_000
 _BATCH = 1024
+_HIGH_LIKED = 4
 _RECORD_TAG, _TEXT_TAG = 1 << 3 | _BYTES, 7 << 3 | _BYTES
 # A reply opens with a record or, if it has none, with its state or its range. Each has small numbers,
 # which text has not.
@@ -40,6 +49,8 @@ def _reply_class(package: str, text_type: int) -> Any:
         ("content", 7, text_type),
         ("pool", 11, field.TYPE_INT32),
         ("id_text", 12, text_type),
+        ("flags", 13, field.TYPE_INT32),
+        ("likes", 15, field.TYPE_INT64),
     ):
         entry.field.add(name=name, number=number, type=kind, label=field.LABEL_OPTIONAL)
     schema.message_type.add(name="Reply").field.add(
@@ -72,6 +83,10 @@ class Segment(Format):
         """A segment holds six minutes of a video, so it is read whole."""
         return read_segment(self.content.read(0, self.content.size))
 
+    def count_edits(self, record: Record, count: int) -> list[Edit]:
+        edit = self.count_edit(record, count) if can_show_count(record.item) else None
+        return [edit] if edit else []
+
     def count_edit(self, record: Record, count: int) -> Edit | None:
         """The whole record, since two lengths change with its text."""
         entry = self.content.read(*record.place)
@@ -87,7 +102,10 @@ class Segment(Format):
         if text is None:
             return None
         start, value, end = text
-        body = body[:start] + _with_length(_TEXT_TAG, body[value:end] + count_mark(count)) + body[end:]
+        words = body[value:end]
+        for mark in pakku_marks(record.item):
+            words = words.replace(mark.encode(), b"", 1)
+        body = body[:start] + _with_length(_TEXT_TAG, words + count_mark(count)) + body[end:]
         return Edit(*record.place, _with_length(_RECORD_TAG, body))
 
 
@@ -136,6 +154,8 @@ def _items(data: bytes, places: list[ByteRange]) -> Sequence[Item | BadItem]:
             mode,
             entry.pool,
             entry.sender,
+            max(entry.likes, 0),
+            entry.flags & _HIGH_LIKED != 0,
         )
         for entry in entries
     ]

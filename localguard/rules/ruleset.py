@@ -87,6 +87,10 @@ class RuleSet:
             key: built.setdefault(tuple(own), _Group(tuple(own), on_give_up)) for key, own in by_group.items()
         }
 
+    @property
+    def has_allow_rules(self) -> bool:
+        return "allow" in self._senders
+
     def blocks(self, items: Sequence[Item], deadline: float = math.inf) -> list[Ruling]:
         return self._rulings("block", items, deadline)
 

@@ -1,7 +1,9 @@
 """The routes that judge lines."""
 
 import json
+from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -18,7 +20,8 @@ from localguard.core.opinion import opinions_json
 from localguard.core.verdict import Verdict
 from localguard.detectors.base import Timeouts
 from localguard.detectors.opinion.detector import OpinionDetector
-from localguard.formats.reading import read_reply
+from localguard.formats.reading import count_edits, read_reply
+from localguard.formats.records import Record
 from localguard.inference.memory import release_freed_memory
 from localguard.pipeline import Pipeline
 from localguard.rules.saved import SavedRules
@@ -41,6 +44,7 @@ _PROTOCOLS = {"oldest": 1, "newest": 2}
 class _SegmentQuery(ContextFields):
     keep: bool = False
     handle: str | None = None
+    edits: bool = True
 
 
 class _Check(BaseModel):
@@ -92,12 +96,13 @@ def judging_routes(pipeline: Pipeline, store: Store, rules: SavedRules) -> Bluep
         check_item_count(len(records))
         is_hurried = query.hurry and len(records) >= _HURRIED_FROM
         timeouts = _hurried(len(records)) if is_hurried else _SEGMENT_TIMEOUTS
-        verdicts, fields = judge(
-            [record.item for record in records], query.parsed(), timeouts, not is_hurried
-        )
+        context = replace(query.parsed(), is_reply=True)
+        verdicts, fields = judge([record.item for record in records], context, timeouts, not is_hurried)
         remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
         if query.keep or query.handle:
             fields |= {"handle": query.handle or kept.keep(reply), **_contents(verdicts)}
+        if query.merge and query.edits:
+            fields["edits"] = _edits(reply, records, verdicts)
         notable = [verdict for verdict in verdicts if verdict.findings or verdict.count > 1]
         response = _answer({"remove": remove, "total": len(records), **fields}, notable)
         response.call_on_close(release_freed_memory)
@@ -128,6 +133,14 @@ def _contents(verdicts: Sequence[Verdict]) -> dict[str, list[str]]:
         "ids": [str(verdict.item.id) for verdict in verdicts if verdict.item.id is not None],
         "clean": list({each.item.text: None for each in verdicts if not (each.findings or each.is_pending)}),
     }
+
+
+def _edits(
+    reply: bytes, records: Sequence[Record], verdicts: Sequence[Verdict]
+) -> list[tuple[int, int, str]]:
+    """What writes the counts into the reply, for a player whose lines must be cut."""
+    counts = [(record, each.count) for record, each in zip(records, verdicts, strict=True) if each.count > 1]
+    return [(start, end, b64encode(new).decode()) for start, end, new in count_edits(reply, counts)]
 
 
 def _answer(fields: dict[str, Any], verdicts: Sequence[Verdict]) -> Response:

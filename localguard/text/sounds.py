@@ -12,11 +12,18 @@ class _Homophones(NamedTuple):
     characters: str
     # How many of them are common words by themselves.
     common: int
+    syllable: str
 
 
 def sounds_of(text: str) -> str:
     """One character for all that share a toneless syllable. Takes normalised text, and keeps its length."""
     return text.translate(_translation())
+
+
+def syllable_of(character: str) -> str:
+    """In toneless pinyin. A character without one is given back."""
+    homophones = _homophones().get(sounds_of(character))
+    return homophones.syllable if homophones else character
 
 
 def is_word(pair: str) -> bool:
@@ -36,7 +43,9 @@ def is_common(character: str) -> bool:
 @cache
 def _homophones() -> dict[str, _Homophones]:
     rows = map(str.split, (TABLES / "sounds.txt").read_text("utf-8").splitlines())
-    return {characters[0]: _Homophones(characters, int(common)) for _, common, characters in rows}
+    return {
+        characters[0]: _Homophones(characters, int(common), syllable) for syllable, common, characters in rows
+    }
 
 
 @cache

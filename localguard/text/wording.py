@@ -6,7 +6,7 @@ too (买 and 卖), so `is_respelling` has the last word.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -97,6 +97,22 @@ def is_respelling(line: str, original: str, *, any_numbers: bool = False) -> boo
     )
 
 
+def means_alike(one: str, other: str) -> bool:
+    """Whether two lines with the same words also agree in numbers and in tone, whichever is read first."""
+    first, second = _wording(one), _wording(other)
+    return (
+        first.numbers == second.numbers
+        and telling_punctuation(one) == telling_punctuation(other)
+        and _keeps_tone(one, other, second.stem)
+        and _keeps_tone(other, one, first.stem)
+    )
+
+
+def stem_of(text: str) -> str:
+    """Its letters without stretching, repetition and closing particles, and with each number as 0."""
+    return _wording(text).stem
+
+
 def telling_punctuation(text: str) -> set[tuple[str, str]]:
     return set(_TELLING_PUNCTUATION.findall(text))
 
@@ -145,6 +161,7 @@ def _particle_sounds() -> str:
     return sounds_of(_PARTICLES)
 
 
+@lru_cache(256)
 def _wording(text: str) -> _Wording:
     words = _without_decoration(text)
     letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words)) or text

@@ -5,10 +5,17 @@ import uuid
 import pytest
 
 from localguard.core.context import Context
+from localguard.core.finding import Line
 from localguard.core.item import Item
+from localguard.core.policy import Policy
 from localguard.core.settings import Settings
-from localguard.detectors.repetition.stream import Streams
+from localguard.detectors.base import Request, Timeouts
+from localguard.detectors.repetition.detector import RepetitionDetector
+from localguard.detectors.repetition.stream import Stream
+from localguard.detectors.streams import Streams
 from localguard.formats.reading import file_items
+from localguard.rules.ruleset import NO_RULES
+from localguard.text.normalisation import normalise
 
 # Junk to the model, and none of the lexicon's check-ins.
 WISH = "保佑我明天期末考试不挂科"
@@ -97,11 +104,11 @@ def test_live_lines_without_a_time_are_timed_on_arrival(levels, stream):
 def test_memory_is_bounded():
     streams = Streams(most_streams=2, most_lines=100, most_lines_each=3)
     for name in "abc":
-        with streams.using(name) as stream:
+        with streams.using(name, lambda: Stream(repeats_by_id=True)) as stream:
             for item in copies(range(10)):
                 stream.see(item, "好耶", None)
     assert [post.time for post in stream.saying("好耶")] == [7, 8, 9]
-    with streams.using("a") as forgotten:
+    with streams.using("a", lambda: Stream(repeats_by_id=True)) as forgotten:
         assert len(forgotten) == 0
 
 
@@ -127,6 +134,28 @@ def test_a_merged_line_is_a_crowd(levels, merged):
 )
 def test_check_ins_and_insults_get_no_pardon(levels, text, category):
     assert levels(category, crowd(text)) == [1] * 8
+
+
+@pytest.mark.parametrize(
+    ("text", "is_ritual"),
+    [
+        ("合影", True),
+        ("(゜-゜)つロ 干杯~", True),
+        ("(╯°□°）╯︵ ┻━┻", True),
+        ("抽我抽我", False),
+        ("我来当分母了", False),
+        ("参与红包，主播大气", False),
+        ("把这句话发到五个视频里就会有好运", False),
+        ("小火车开走了，传下去", False),
+        ("▃▆█▇▄▖", False),
+        ("ጿ ኈ ቼ ዽ", False),
+    ],
+)
+def test_lottery_entries_and_chains_get_no_pardon(text, is_ritual):
+    lines = [Line(item, normalise(text)) for item in crowd(text)]
+    request = Request(Settings(), Context(), Policy(Settings()), NO_RULES, Timeouts())
+    pardoned = [line for line, found in RepetitionDetector().detect(lines, request) if found.in_crowd]
+    assert pardoned == (lines if is_ritual else [])
 
 
 def test_bare_text_from_the_page_shares_its_streams_pardon(levels, stream):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from localguard.core.errors import BadInputError, LimitError
 from localguard.formats import source
-from localguard.formats.reading import count_edit, read_reply
+from localguard.formats.reading import count_edits, read_reply
 from localguard.formats.records import edited
 from tests.formats.reading import filtered, items, texts
 from tests.support.builders import element, field, record, segment, xml
@@ -152,7 +152,7 @@ def test_a_count_in_a_reply_changes_nothing_else(text, count):
         lambda text: xml(element("前"), element(text), element("后")),
     ):
         reply = write(f"好{text}")
-        assert edited(reply, [count_edit(reply, list(read_reply(reply))[1], count)]) == write(
+        assert edited(reply, count_edits(reply, [(list(read_reply(reply))[1], count)])) == write(
             f"好{text} ×{count}"
         )
 
@@ -161,4 +161,4 @@ def test_a_count_in_a_reply_changes_nothing_else(text, count):
     "reply", [record('[0,0,"1",4,"字"]', mode=7), record(""), xml('<d p="1"/>')], ids=range(3)
 )
 def test_code_and_empty_lines_take_no_count(reply):
-    assert count_edit(reply, next(read_reply(reply)), 2) is None
+    assert count_edits(reply, [(next(read_reply(reply)), 2)]) == []

@@ -3,11 +3,7 @@
 import itertools
 import math
 import re
-import threading
 from bisect import bisect_left
-from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
@@ -53,7 +49,6 @@ def since(lines: list[Post], time: float) -> list[Post]:
 class Stream:
     def __init__(self, *, repeats_by_id: bool) -> None:
         """With `repeats_by_id`, an id that comes twice is one line sent twice."""
-        self.lock = threading.Lock()
         self._repeats_by_id = repeats_by_id
         self._serials = itertools.count()
         # Oldest first, and by `_key`.
@@ -116,30 +111,3 @@ class Stream:
         """A 64-bit hash, which weighs half of what its parts would."""
         is_named = self._repeats_by_id and item.id not in _NOBODY
         return hash((str(item.id), item.text)) if is_named else serial
-
-
-class Streams:
-    """The streams of the open tabs. The one that has been quiet longest is forgotten first."""
-
-    def __init__(
-        self, most_streams: int = 32, most_lines: int = 32_000, most_lines_each: int = 25_000
-    ) -> None:
-        self._most_streams = most_streams
-        self._most_lines = most_lines
-        self._most_lines_each = most_lines_each
-        self._streams: OrderedDict[str, Stream] = OrderedDict()
-        self._lock = threading.Lock()
-
-    @contextmanager
-    def using(self, name: str) -> Iterator[Stream]:
-        """Only requests for the same stream wait for each other."""
-        with self._lock:
-            stream = self._streams.setdefault(name, Stream(repeats_by_id=True))
-            self._streams.move_to_end(name)
-        with stream.lock:
-            yield stream
-            stream.keep_newest(self._most_lines_each)
-        with self._lock:
-            streams = self._streams.values()
-            while len(streams) > self._most_streams or sum(map(len, streams)) > self._most_lines:
-                self._streams.popitem(last=False)

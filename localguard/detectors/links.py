@@ -1,0 +1,85 @@
+"""A comment's links. The site draws each as its target's title, so no other detector meets the URL."""
+
+import re
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from localguard.core.categories import BALANCED, GENTLE
+from localguard.core.finding import Finding, Line
+from localguard.core.item import Item
+from localguard.detectors.base import Detection, Detections, Detector, Request
+from localguard.detectors.spam.detector import SpamDetector
+from localguard.text.normalisation import normalise, own_words
+
+_SITE_GOODS = r"(?:b23\.tv|bili2233\.cn)/(?:mall|cm)[-/]|(?:gaoneng|cm|mall)\.bilibili\.com"
+_SHOPS = (
+    r"(?:item|s\.click|uland|h5\.m|a\.m)\.taobao\.com|detail(?:\.m)?\.tmall\.(?:com|hk)|[me]\.tb\.cn"
+    r"|(?:u|item|item\.m|union-click|coupon\.m)\.jd\.com|mobile\.yangkeduo\.com|p\.pinduoduo\.com"
+)
+_GOODS = re.compile(
+    rf"(?<![\w.=/-])(?:(?:https?:)?//)?(?:(?P<site>{_SITE_GOODS})|{_SHOPS})(?:(?<=[-/])|(?![\w.-]))[!-~]*",
+    re.ASCII | re.IGNORECASE,
+)
+# The site itself links words to its search, and a mention to that person's page.
+_SEARCH = re.compile(r"(?:https?:)?//search\.bilibili\.com/")
+_PERSON = re.compile(r"(?:https?:)?//space\.bilibili\.com/")
+_URL_CHARACTERS, _MOST_URLS = 200, 10
+
+
+class LinkDetector(Detector):
+    name = "link"
+    categories = ("ad", "rule")
+
+    def __init__(self, first_stage: SpamDetector) -> None:
+        self._first_stage = first_stage
+
+    def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
+        return [
+            line
+            for line in lines
+            if line.item.links or (line.item.kind == "comment" and "." in line.item.text)
+        ]
+
+    def detect(self, lines: Sequence[Line], request: Request) -> Detections:
+        detections = [(line, Detection((found,))) for line in lines if (found := self._goods(line))]
+        linking = [(line, spelt) for line in lines if (spelt := _with_urls(line.item))]
+        for (line, _), findings in zip(
+            linking, self._judge([spelt for _, spelt in linking], request), strict=True
+        ):
+            # The cause lies outside the text, so the finding marks all of it.
+            moved = (each._replace(spans=line.spans(), explained_by=None) for each in findings)
+            detections.append((line, Detection(tuple(moved))))
+        return detections
+
+    def _goods(self, line: Line) -> Finding | None:
+        item = line.item
+        written = list(_GOODS.finditer(item.text, *own_words(item.text, item.kind)))
+        linked = [match for url in item.links if (match := _GOODS.match(url.strip()))]
+        if not (written or linked):
+            return None
+        level = GENTLE if any(match["site"] for match in written + linked) else BALANCED
+        return Finding("ad", level, self.name, tuple(match.span() for match in written) or line.spans())
+
+    def _judge(self, items: Sequence[Item], request: Request) -> Iterable[list[Finding]]:
+        """What a URL can add: the first stage's `ad`, and the viewer's rules. Its letters are no junk."""
+        lines = [Line(item, normalise(item.text, item.kind)) for item in items]
+        if passed := self._first_stage.gate(lines, request):
+            for line, detection in self._first_stage.detect(passed, request):
+                detection.add_to(line)
+        rulings = request.rules.blocks(items, time.monotonic() + request.timeouts.regexes)
+        for line, ruling in zip(lines, rulings, strict=True):
+            yield [
+                *(each._replace(source=self.name) for each in line.findings if each.category == "ad"),
+                *(each for each in ruling.findings if each.rule_type in ("word", "regex")),
+            ]
+
+
+def _with_urls(item: Item) -> Item | None:
+    """The item as its sender typed it, as nearly as can be told. None if it shows all of its URLs."""
+    urls = [
+        url[:_URL_CHARACTERS]
+        for url in dict.fromkeys(item.links)
+        if url not in item.text and not _SEARCH.match(url) and not ("@" in item.text and _PERSON.match(url))
+    ]
+    return replace(item, text=" ".join([item.text, *urls[:_MOST_URLS]])) if urls else None
