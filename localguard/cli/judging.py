@@ -110,7 +110,7 @@ class Tally:
                         warn(Message("{name}: {cause}", name=self._source.name, cause=record.item.error))
                     yield record, verdict
                 if part:
-                    bar.update(part[-1][0].place[1] - bar.n)
+                    bar.update(part[-1][0].byte_range[1] - bar.n)
                     bar.refresh()
                 # Or two parts would be held at once.
                 part.clear()

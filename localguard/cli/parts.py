@@ -40,5 +40,5 @@ def judge_in_parts(records: Iterable[Record], judge: Judge, *, overlap: bool = T
 def _characters(record: Record) -> int:
     item = record.item
     if isinstance(item, BadItem):
-        return record.place[1] - record.place[0]
+        return record.byte_range[1] - record.byte_range[0]
     return len(item.text) + len(str(item.id)) + len(str(item.sender)) + sum(map(len, item.protect))

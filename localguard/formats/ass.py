@@ -61,7 +61,7 @@ class Ass(Format):
         styles = self._danmaku_styles()
         for dialogue in self._dialogues():
             if dialogue.style in styles and (mode := _mode(dialogue)):
-                yield Record(_item(dialogue, mode), dialogue.line.place)
+                yield Record(_item(dialogue, mode), dialogue.line.byte_range)
 
     def count_edit(self, record: Record, count: int) -> Edit:
         return count_at_line_end(self.content, record, count)

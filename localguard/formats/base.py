@@ -52,7 +52,7 @@ class Format(ABC):
         """In order: what shows the count, and what takes out the one that pakku wrote."""
         if not can_show_count(record.item) or (edit := self.count_edit(record, count)) is None:
             return []
-        edits, start = [edit], record.place[0]
+        edits, start = [edit], record.byte_range[0]
         for mark in pakku_marks(record.item):
             before = self.content.read(start, edit.start)
             for written in (mark.encode(), json.dumps(mark)[1:-1].encode()):
@@ -65,6 +65,6 @@ class Format(ABC):
         """What takes out the hidden records and shows the counts, in order. `judged` holds every record."""
         for record, verdict in judged:
             if verdict.hide:
-                yield Edit(*record.place)
+                yield Edit(*record.byte_range)
             elif verdict.count > 1:
                 yield from self.count_edits(record, verdict.count)

@@ -66,11 +66,13 @@ class Comments(JsonList):
         seen = set()
         for entry in self.entries():
             if not entry.fits:
-                yield Record(self._unfit(entry.place), entry.place)
+                yield Record(self._unfit(entry.byte_range), entry.byte_range)
             for comment in self._thread(entry.value):
                 if (name := str(comment["rpid"])) not in seen:
                     seen.add(name)
-                    yield Record(self.item_of(comment, texts.get(str(comment.get("parent")))), entry.place)
+                    yield Record(
+                        self.item_of(comment, texts.get(str(comment.get("parent")))), entry.byte_range
+                    )
 
     def count_edit(self, record: Record, count: int) -> None:
         """No player reads these."""
@@ -80,15 +82,15 @@ class Comments(JsonList):
         removal = Removal(self)
         for entry in self.entries():
             is_removed = entry.is_listed and self._is_gone(entry.value, hidden)
-            yield from removal.of(entry.place, is_removed)
+            yield from removal.of(entry.byte_range, is_removed)
             if not is_removed:
-                yield from self._edits_within(entry.value, entry.place, hidden)
+                yield from self._edits_within(entry.value, entry.byte_range, hidden)
 
-    def _edits_within(self, comment: Any, place: ByteRange, hidden: set[str]) -> Iterator[Edit]:
+    def _edits_within(self, comment: Any, byte_range: ByteRange, hidden: set[str]) -> Iterator[Edit]:
         if not any(str(each["rpid"]) in hidden for each in self._thread(comment)):
             return
-        offset = self.value_start(place)
-        cursor = JsonCursor(Content.of(self.content.read(offset, place[1])))
+        offset = self.value_start(byte_range)
+        cursor = JsonCursor(Content.of(self.content.read(offset, byte_range[1])))
         for key in cursor.children():
             if key == "content" and str(comment["rpid"]) in hidden:
                 yield Edit(offset + cursor.skip(), offset + cursor.position, _STUB)
@@ -97,10 +99,10 @@ class Comments(JsonList):
                 for _ in cursor.children():
                     start, reply = previous_end or cursor.position, cursor.value()
                     previous_end, is_removed = cursor.position, self._is_gone(reply, hidden)
-                    reply_place = offset + start, offset + cursor.position
-                    yield from removal.of(reply_place, is_removed)
+                    reply_range = offset + start, offset + cursor.position
+                    yield from removal.of(reply_range, is_removed)
                     if not is_removed:
-                        yield from self._edits_within(reply, reply_place, hidden)
+                        yield from self._edits_within(reply, reply_range, hidden)
 
     def _is_gone(self, comment: Any, hidden: set[str]) -> bool:
         return self.is_entry(comment) and all(str(each["rpid"]) in hidden for each in self._thread(comment))

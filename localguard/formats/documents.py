@@ -27,9 +27,13 @@ def document_json(text: str) -> Any:
     try:
         return json.loads(text, strict=False, object_hook=check_field_count)
     except json.JSONDecodeError as error:
-        place = Message("line {line}, column {column}", line=error.lineno, column=error.colno)
+        position = Message("line {line}, column {column}", line=error.lineno, column=error.colno)
         raise BadInputError(
-            Message("The file is not valid JSON at {place}: {cause}.", place=place, cause=Message(error.msg)),
+            Message(
+                "The file is not valid JSON at {position}: {cause}.",
+                position=position,
+                cause=Message(error.msg),
+            ),
             "bad_json",
         ) from None
     except (ValueError, RecursionError):

@@ -25,7 +25,7 @@ class ItemList(JsonList):
             or (first := next((entry for entry in document.entries() if entry.fits), None)) is None
         ):
             return document
-        is_request = b'"items"' in content.read(0, first.place[0])
+        is_request = b'"items"' in content.read(0, first.byte_range[0])
         return document if is_request or first.value.keys() & _OWN_FIELDS else None
 
     @staticmethod

@@ -30,10 +30,10 @@ class JsonLines(Format):
             if line.text is None:
                 yield line.bad()
             elif line.text.strip():
-                yield Record(_item(line.text, line.number), line.place)
+                yield Record(_item(line.text, line.number), line.byte_range)
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
-        return count_in_string(self.content.read(*record.place), record.place[0], "text", count)
+        return count_in_string(self.content.read(*record.byte_range), record.byte_range[0], "text", count)
 
 
 def _item(line: str, number: int) -> Item | BadItem:

@@ -27,7 +27,7 @@ _VALUES_TRIED = 200
 class Entry(NamedTuple):
     value: Any
     # It starts with the comma before it, if there is one.
-    place: ByteRange
+    byte_range: ByteRange
     fits: bool
     # If not, it is an object's member, and cannot be taken out.
     is_listed: bool = True
@@ -62,26 +62,28 @@ class JsonList(Format):
 
     def records(self) -> Iterator[Record]:
         for entry in self.entries():
-            yield Record(self.item_of(entry.value) if entry.fits else self._unfit(entry.place), entry.place)
+            yield Record(
+                self.item_of(entry.value) if entry.fits else self._unfit(entry.byte_range), entry.byte_range
+            )
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
-        start = self.value_start(record.place)
-        return count_in_string(self.content.read(start, record.place[1]), start, self.text_key, count)
+        start = self.value_start(record.byte_range)
+        return count_in_string(self.content.read(start, record.byte_range[1]), start, self.text_key, count)
 
     def edits(self, judged: Judged) -> Iterator[Edit]:
         removal = Removal(self)
         for record, verdict in judged:
-            yield from removal.of(record.place, verdict.hide)
+            yield from removal.of(record.byte_range, verdict.hide)
             if not verdict.hide:
                 yield from super().edits([(record, verdict)])
 
     def entries(self) -> Iterator[Entry]:
         return filter(None, self._visit())
 
-    def value_start(self, place: ByteRange) -> int:
-        separator = _SEPARATOR.match(self.content.read(*place))
+    def value_start(self, byte_range: ByteRange) -> int:
+        separator = _SEPARATOR.match(self.content.read(*byte_range))
         assert separator
-        return place[0] + separator.end()
+        return byte_range[0] + separator.end()
 
     def _visit(self) -> Iterator[Entry | None]:
         """With None for each value that is passed over. A scraper may save one reply or entry a line."""
@@ -147,8 +149,8 @@ class JsonList(Format):
         # The site writes an empty list as null, but `"data": null` comes with its errors.
         return self.content.size <= HEAD_BYTES and (value == [] or (value is None and len(self.path) > 1))
 
-    def _unfit(self, place: ByteRange) -> BadItem:
-        start = self.value_start(place)
+    def _unfit(self, byte_range: ByteRange) -> BadItem:
+        start = self.value_start(byte_range)
         return BadItem(Message("the entry at byte {start} is not like the others", start=start))
 
 
@@ -160,10 +162,10 @@ class Removal:
         # Where a list goes on that has lost all its entries so far.
         self._emptied_to: int | None = None
 
-    def of(self, place: ByteRange, is_removed: bool) -> Iterable[Edit]:
-        start, end = place
+    def of(self, byte_range: ByteRange, is_removed: bool) -> Iterable[Edit]:
+        start, end = byte_range
         if is_removed:
-            if start == self._emptied_to or self._document.value_start(place) == start:
+            if start == self._emptied_to or self._document.value_start(byte_range) == start:
                 self._emptied_to = end
             return [Edit(start, end)]
-        return [Edit(start, self._document.value_start(place))] if start == self._emptied_to else []
+        return [Edit(start, self._document.value_start(byte_range))] if start == self._emptied_to else []

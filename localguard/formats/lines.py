@@ -16,10 +16,10 @@ class Line(NamedTuple):
     # With its line break. None if it is too large.
     text: str | None
     # The first line's leaves out the byte order mark, which belongs to the file.
-    place: ByteRange
+    byte_range: ByteRange
 
     def bad(self, cause: str = RECORD_TOO_LARGE) -> Record:
-        return Record(BadItem(in_line(self.number, cause)), self.place)
+        return Record(BadItem(in_line(self.number, cause)), self.byte_range)
 
 
 def in_line(number: int, cause: str | Exception) -> Message:

@@ -23,7 +23,7 @@ _USUAL_POSITIONED = re.compile(rf'\[(?:{_VALUE},){{{_VISIBLE_TEXT}}}"([^"\\]*+)"
 
 class Record(NamedTuple):
     item: Item | BadItem
-    place: ByteRange
+    byte_range: ByteRange
 
 
 class Edit(NamedTuple):
@@ -85,4 +85,4 @@ def edited(data: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
 
 def cut(data: bytes, ranges: Iterable[ByteRange]) -> bytes:
     """`data` without the sorted `ranges`."""
-    return edited(data, (Edit(*place) for place in ranges))
+    return edited(data, (Edit(*byte_range) for byte_range in ranges))

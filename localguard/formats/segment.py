@@ -74,7 +74,7 @@ class Segment(Format):
         if not (_OPENING.match(head) and _SMALL_NUMBER.search(head)):
             return None
         try:
-            first = next(_places(head), None)
+            first = next(_ranges(head), None)
         except BadInputError:
             return None
         return cls(content) if first is None or isinstance(_items(head, [first])[0], Item) else None
@@ -89,7 +89,7 @@ class Segment(Format):
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
         """The whole record, since two lengths change with its text."""
-        entry = self.content.read(*record.place)
+        entry = self.content.read(*record.byte_range)
         body, text, position = entry[_field(entry, 0)[1] :], None, 0
         try:
             while position < len(body):
@@ -106,19 +106,19 @@ class Segment(Format):
         for mark in pakku_marks(record.item):
             words = words.replace(mark.encode(), b"", 1)
         body = body[:start] + _with_length(_TEXT_TAG, words + count_mark(count)) + body[end:]
-        return Edit(*record.place, _with_length(_RECORD_TAG, body))
+        return Edit(*record.byte_range, _with_length(_RECORD_TAG, body))
 
 
 def read_segment(data: bytes) -> Iterator[Record]:
     """The player waits for this, so records are parsed and made in batches, with few calls for each."""
-    places = _places(data)
-    batches = iter(lambda: list(islice(places, _BATCH)), [])
+    ranges = _ranges(data)
+    batches = iter(lambda: list(islice(ranges, _BATCH)), [])
     return chain.from_iterable(
         map(tuple.__new__, repeat(Record), zip(_items(data, batch), batch, strict=True)) for batch in batches
     )
 
 
-def _places(data: bytes) -> Iterator[ByteRange]:
+def _ranges(data: bytes) -> Iterator[ByteRange]:
     position, others, size = 0, 0, len(data)
     while position < size:
         start = position
@@ -138,13 +138,13 @@ def _places(data: bytes) -> Iterator[ByteRange]:
         yield start, position
 
 
-def _items(data: bytes, places: list[ByteRange]) -> Sequence[Item | BadItem]:
+def _items(data: bytes, ranges: list[ByteRange]) -> Sequence[Item | BadItem]:
     try:
-        entries = _Reply.FromString(data[places[0][0] : places[-1][1]]).entries
+        entries = _Reply.FromString(data[ranges[0][0] : ranges[-1][1]]).entries
     except DecodeError:
         entries = ()
-    if len(entries) != len(places):
-        return [_flawed_item(data[start:end]) for start, end in places]
+    if len(entries) != len(ranges):
+        return [_flawed_item(data[start:end]) for start, end in ranges]
     return [
         Item(
             visible_text(entry.content, mode) if (mode := entry.mode) == POSITIONED_MODE else entry.content,

@@ -122,8 +122,8 @@ class Source:
             try:
                 yield decoder.decode(chunk).encode()
             except UnicodeDecodeError as error:
-                place = position - len(error.object) + error.start
-                raise BadInputError(Message("the text is damaged at byte {place}", place=place)) from None
+                offset = position - len(error.object) + error.start
+                raise BadInputError(Message("the text is damaged at byte {offset}", offset=offset)) from None
         self._leftover = decoder.getstate()[0]
 
     def _edited(self, edits: Iterable[Edit]) -> Iterator[bytes]:

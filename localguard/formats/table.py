@@ -28,7 +28,7 @@ class _Row(NamedTuple):
     cells: list[str]
     # Of its first line.
     number: int
-    place: ByteRange
+    byte_range: ByteRange
 
 
 class _Header(NamedTuple):
@@ -73,16 +73,16 @@ class Table(Format):
         for row in self._body():
             item = self._item(row, parents)
             if isinstance(item, BadItem) or item.text.strip():
-                yield Record(item, row.place)
+                yield Record(item, row.byte_range)
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
         separator = re.escape(self._separator)
         quoted, bare = r' *+"(?:[^"]|"")*+', rf"[^{separator}\r\n]*+"
         before = rf'(?:(?:{quoted}")?{bare}{separator}){{{self._column}}}'
-        text = re.match(rf'{before}(?:{quoted}(?=")|{bare})', self.content.read(*record.place).decode())
+        text = re.match(rf'{before}(?:{quoted}(?=")|{bare})', self.content.read(*record.byte_range).decode())
         if text is None:
             return None
-        end = record.place[0] + len(text[0].encode())
+        end = record.byte_range[0] + len(text[0].encode())
         return Edit(end, end, count_mark(count))
 
     def _body(self) -> Iterator[_Row]:
@@ -178,7 +178,7 @@ def _rows(lines: Iterable[Line], separator: str, after_line: int = 0) -> Iterato
         if cells is None:
             return
         if any(map(str.strip, cells)):
-            yield _Row(cells, taken[0].number, (taken[0].place[0], taken[-1].place[1]))
+            yield _Row(cells, taken[0].number, (taken[0].byte_range[0], taken[-1].byte_range[1]))
         taken.clear()
 
 

@@ -28,12 +28,12 @@ class PlainText(Format):
             if line.text is None:
                 yield line.bad()
             elif line.text.strip():
-                yield Record(Item(line.text.rstrip("\r\n"), id=str(line.number)), line.place)
+                yield Record(Item(line.text.rstrip("\r\n"), id=str(line.number)), line.byte_range)
 
     def count_edit(self, record: Record, count: int) -> Edit:
         return count_at_line_end(self.content, record, count)
 
 
 def count_at_line_end(content: Content, record: Record, count: int) -> Edit:
-    end = record.place[0] + len(content.read(*record.place).rstrip(b"\r\n"))
+    end = record.byte_range[0] + len(content.read(*record.byte_range).rstrip(b"\r\n"))
     return Edit(end, end, count_mark(count))

@@ -71,7 +71,7 @@ class Xml(Format):
         return stream_xml(self.content.chunks())
 
     def count_edit(self, record: Record, count: int) -> Edit | None:
-        start, end = record.place
+        start, end = record.byte_range
         element = self.content.read(start, end)
         if closing := _CLOSING_TAG.search(element):
             end = start + closing.start()
@@ -106,8 +106,8 @@ def _checked(chunks: Iterable[bytes]) -> Iterator[bytes]:
         try:
             decoder.decode(chunk)
         except UnicodeDecodeError as error:
-            place = size - len(error.object) + error.start
-            raise BadInputError(Message("damaged or not UTF-8 at byte {place}", place=place)) from None
+            offset = size - len(error.object) + error.start
+            raise BadInputError(Message("damaged or not UTF-8 at byte {offset}", offset=offset)) from None
         if not is_danmaku:
             tail = tail[-2:] + chunk
             is_danmaku = _ROOT_OR_RECORD.search(tail) is not None

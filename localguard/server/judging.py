@@ -98,7 +98,9 @@ def judging_routes(pipeline: Pipeline, store: Store, rules: SavedRules) -> Bluep
         timeouts = _hurried(len(records)) if is_hurried else _SEGMENT_TIMEOUTS
         context = replace(query.parsed(), is_reply=True)
         verdicts, fields = judge([record.item for record in records], context, timeouts, not is_hurried)
-        remove = [record.place for record, verdict in zip(records, verdicts, strict=True) if verdict.hide]
+        remove = [
+            record.byte_range for record, verdict in zip(records, verdicts, strict=True) if verdict.hide
+        ]
         if query.keep or query.handle:
             fields |= {"handle": query.handle or kept.keep(reply), **_contents(verdicts)}
         if query.merge and query.edits:

@@ -51,7 +51,7 @@ def test_cutting_keeps_every_other_byte(lines):
 
     records = list(read_segment(written(True)))
     assert [read.item.text for read in records] == [text for text, _, _ in lines]
-    dropped = [read.place for read, (_, _, drop) in zip(records, lines, strict=True) if drop]
+    dropped = [read.byte_range for read, (_, _, drop) in zip(records, lines, strict=True) if drop]
     assert cut(written(True), dropped) == written(False)
 
 

@@ -104,7 +104,7 @@ def test_cutting_records_equals_never_writing_them(lines):
     data = xml(*(element(text) for text, _ in lines))
     records = list(read_xml(data))
     assert [record.item.text for record in records] == [text for text, _ in lines]
-    dropped = [record.place for record, (_, drop) in zip(records, lines, strict=True) if drop]
+    dropped = [record.byte_range for record, (_, drop) in zip(records, lines, strict=True) if drop]
     assert cut(data, dropped) == xml(*(element(text) for text, drop in lines if not drop))
 
 
@@ -137,7 +137,7 @@ WRECKAGE = st.lists(
 
 @given(WRECKAGE)
 def test_any_wreckage_gives_ordered_ranges(data):
-    edges = [edge for record in read_xml(data) for edge in record.place]
+    edges = [edge for record in read_xml(data) for edge in record.byte_range]
     assert [0, *edges, len(data)] == sorted([0, *edges, len(data)])
 
 

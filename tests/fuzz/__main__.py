@@ -22,21 +22,21 @@ with atheris.instrument_imports(
 
 
 def mutate(data, most_bytes, seed):
-    chance = random.Random(seed)
-    way, place = chance.random(), chance.randint(1, len(data) + 1)
+    rng = random.Random(seed)
+    way, index = rng.random(), rng.randint(1, len(data) + 1)
     if way < 0.4:
         with suppress(ValueError, RecursionError):
-            return (data[:1] + json.dumps(with_odd_value(json.loads(data[1:]), chance)).encode())[:most_bytes]
+            return (data[:1] + json.dumps(with_odd_value(json.loads(data[1:]), rng)).encode())[:most_bytes]
     if way < 0.6:
-        return (data[:place] + chance.choice(FRAGMENTS) + data[place:])[:most_bytes]
+        return (data[:index] + rng.choice(FRAGMENTS) + data[index:])[:most_bytes]
     return atheris.Mutate(data, most_bytes)
 
 
-def with_odd_value(value, chance):
-    if not (value and isinstance(value, dict | list)) or chance.random() < 0.1:
-        return chance.choice(JSON_VALUES)
-    key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    value[key] = with_odd_value(value[key], chance)
+def with_odd_value(value, rng):
+    if not (value and isinstance(value, dict | list)) or rng.random() < 0.1:
+        return rng.choice(JSON_VALUES)
+    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    value[key] = with_odd_value(value[key], rng)
     return value
 
 
@@ -50,8 +50,8 @@ def main():
 
     with tempfile.TemporaryDirectory() as corpus:
         for number, name in enumerate(names):
-            for place, seed in enumerate(SEEDS[name]):
-                Path(corpus, f"{name}-{place}").write_bytes(bytes([number]) + seed)
+            for index, seed in enumerate(SEEDS[name]):
+                Path(corpus, f"{name}-{index}").write_bytes(bytes([number]) + seed)
         if all(argument.startswith("-") for argument in rest):
             rest.append(corpus)
         atheris.Setup([sys.argv[0], "-timeout=20", *rest], run, custom_mutator=mutate)

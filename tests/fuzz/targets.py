@@ -51,7 +51,7 @@ def xml(data):
     records = _same_in_any_chunks(xml_format, xml_format.stream_xml, data)
     if records is None:
         return
-    _check_places(records, data)
+    _check_ranges(records, data)
     for item, (start, end) in records:
         assert data.startswith(b"<d", start)
         try:
@@ -68,8 +68,8 @@ def segment(data):
         records = list(read_segment(data))
     except BadInputError:
         return
-    _check_places(records, data)
-    rest = read_segment(cut(data, [record.place for record in records[::2]]))
+    _check_ranges(records, data)
+    rest = read_segment(cut(data, [record.byte_range for record in records[::2]]))
     assert [record.item for record in rest] == [record.item for record in records[1::2]]
 
 
@@ -83,7 +83,7 @@ def lines(data):
         return
     expected = [(str(number), line.rstrip("\n")) for number, line in enumerate(text, 1) if line.strip()]
     assert [(item.id, item.text) for item, _ in as_text] == expected
-    _check_places(as_json, data)
+    _check_ranges(as_json, data)
     for (item, _), (number, _) in zip(as_json, expected, strict=True):
         assert not isinstance(item, BadItem) or item.error.startswith(f"line {number}: ")
 
@@ -212,8 +212,8 @@ def _same_in_any_chunks(module, read, data):
     return outcome([data])
 
 
-def _check_places(records, data):
-    edges = [0, *(edge for record in records for edge in record.place), len(data)]
+def _check_ranges(records, data):
+    edges = [0, *(edge for record in records for edge in record.byte_range), len(data)]
     assert edges == sorted(edges)
     assert all(start < end for _, (start, end) in records)
     for record in records:
