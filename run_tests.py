@@ -1,11 +1,11 @@
-"""Runs the tests, installing what they need first. Arguments go to pytest."""
+"""Runs the tests, installing what they need first. Arguments go to pytest, such as `-m quick`."""
 
 import os
 import shutil
 import subprocess
 import sys
 
-from start import CHECKOUT, prepare
+from start import CHECKOUT, ensure_support, prepare
 
 
 def get_browser(python: str) -> None:
@@ -22,6 +22,11 @@ def get_browser(python: str) -> None:
 
 
 if __name__ == "__main__":
-    interpreter = prepare(".venv-dev", "[dev,training]")
-    get_browser(interpreter)
+    ensure_support()
+    if "-m quick" in " ".join(sys.argv):
+        # An environment of its own, without PyTorch.
+        interpreter = prepare(".venv-quick", "[dev]")
+    else:
+        interpreter = prepare(".venv-dev", "[dev,training]")
+        get_browser(interpreter)
     sys.exit(subprocess.call([interpreter, "-m", "pytest", *sys.argv[1:]], cwd=CHECKOUT))

@@ -10,22 +10,25 @@ import venv
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TOOLS = ["pyinstaller==6.22.3", "pyinstaller-hooks-contrib==2026.11"]
 
 
-def requirements(*, cuda: bool) -> list[str]:
-    needs = tomllib.loads((HERE.parent / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    if cuda:
-        # The two builds of ONNX Runtime clash.
-        return [re.sub(r"^onnxruntime\b", "onnxruntime-gpu[cuda,cudnn]", need) for need in needs]
-    # It only derives the float graphs for CUDA.
-    return [need for need in needs if not re.match(r"onnx\b", need)]
+def requirements(cuda: str | None) -> list[str]:
+    """As pip's arguments."""
+    project = tomllib.loads((HERE.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    # The two builds of ONNX Runtime clash, and onnx only derives the float graphs for CUDA.
+    left_out = r"onnxruntime\b" if cuda else r"onnx\b"
+    return [
+        f"--constraint={HERE.parent / 'constraints.txt'}",
+        *project["optional-dependencies"]["installers"],
+        *(need for need in project["dependencies"] if not re.match(left_out, need)),
+        *([f"--requirement={HERE / f'cuda{cuda}.txt'}"] if cuda else []),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--cuda", action="store_true", help="the flavour for NVIDIA cards, on Linux or Windows"
+        "--cuda", nargs="?", const="13", choices=["12", "13"], help="for NVIDIA cards, on Linux or Windows"
     )
     parser.add_argument("--quick", action="store_true", help="compress lightly, for testing")
     parser.add_argument(
@@ -40,9 +43,9 @@ def main() -> None:
     venv.create(work / "environment", clear=True, with_pip=True)
     python = Path(sysconfig.get_path("scripts", "venv", {"base": str(work / "environment")})) / "python"
     install = [python, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
-    switches = [f"--{name}" for name in ("cuda", "quick") if getattr(options, name)]
+    switches = [f"--cuda={options.cuda or ''}", *(["--quick"] if options.quick else [])]
     for step in (
-        [*install, *TOOLS, *requirements(cuda=options.cuda)],
+        [*install, *requirements(options.cuda)],
         [*install, "--no-deps", HERE.parent],
         [python, HERE / "installers.py", work, options.out.resolve(), *switches],
     ):

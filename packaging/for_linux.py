@@ -4,7 +4,6 @@ import os
 import platform
 import shutil
 import subprocess
-import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
 
@@ -19,14 +18,16 @@ HOST_FOLDERS = ("etc/opt/chrome", "etc/opt/edge", "etc/chromium", "usr/lib/mozil
 
 
 def build(bundle: Path, stem: str, *, quick: bool) -> list[Path]:
-    deb, archive = Path(f"{stem}.deb"), Path(f"{stem}-linux.tar.gz")
+    # With gzip, CUDA's libraries alone come near the size that a release allows.
+    suffix, packer = ("xz", "xz -T0") if (bundle / "_internal/nvidia").exists() else ("gz", "gzip")
+    deb, archive = Path(f"{stem}.deb"), Path(f"{stem}-linux.tar.{suffix}")
     _drop_debug_symbols(bundle / "_internal")
     with tempfile.TemporaryDirectory(dir=bundle.parent) as folder:
         _lay_out(bundle, Path(folder))
         compression = ["-Zgzip", "-z1"] if quick else ["-Zxz"]
         subprocess.run(["dpkg-deb", "--root-owner-group", *compression, "--build", folder, deb], check=True)
-    with tarfile.open(archive, "w:gz", compresslevel=1 if quick else 6) as portable:
-        portable.add(bundle, bundle.name, filter=_without_owner)
+    tar = ["tar", "--owner=0", "--group=0", "--numeric-owner", "-I", f"{packer} -{1 if quick else 6}"]
+    subprocess.run([*tar, "-cf", archive, "-C", bundle.parent, bundle.name], check=True)
     return [deb, archive]
 
 
@@ -35,10 +36,6 @@ def _drop_debug_symbols(libraries: Path) -> None:
     patterns = ("libpython*", "*.so", "python3*/lib-dynload/*.so")
     files = {file for pattern in patterns for file in libraries.glob(pattern) if not file.is_symlink()}
     subprocess.run(["strip", "--strip-debug", *files], check=True)
-
-
-def _without_owner(file: tarfile.TarInfo) -> tarfile.TarInfo:
-    return file.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def _lay_out(bundle: Path, root: Path) -> None:

@@ -16,14 +16,16 @@ from localguard import __version__
 
 HERE = Path(__file__).resolve().parent
 LARGEST_MEGABYTES = 110
+# GitHub attaches no larger file to a release.
+LARGEST_MEGABYTES_WITH_CUDA = 2147
 
 
 @click.command()
 @click.argument("work", type=Path)
 @click.argument("out", type=Path)
-@click.option("--cuda", is_flag=True)
+@click.option("--cuda", default="")
 @click.option("--quick", is_flag=True)
-def main(work: Path, out: Path, cuda: bool, quick: bool) -> None:
+def main(work: Path, out: Path, cuda: str, quick: bool) -> None:
     folders = ["--workpath", str(work / "pyinstaller"), "--distpath", str(work / "bundle")]
     PyInstaller.__main__.run(
         [str(HERE / "localguard.spec"), *folders, "--noconfirm", "--clean", "--log-level=WARN"]
@@ -34,14 +36,15 @@ def main(work: Path, out: Path, cuda: bool, quick: bool) -> None:
         shutil.copy(notice, bundle)
 
     out.mkdir(parents=True, exist_ok=True)
-    stem = f"{out / 'localguard'}-{__version__}{'-cuda' if cuda else ''}-{platform.machine().lower()}"
+    stem = f"{out / 'localguard'}-{__version__}{cuda and f'-cuda{cuda}'}-{platform.machine().lower()}"
+    largest = LARGEST_MEGABYTES_WITH_CUDA if cuda else LARGEST_MEGABYTES
     system = {"linux": for_linux, "win32": for_windows, "darwin": for_macos}[sys.platform]
     for installer in system.build(bundle, stem, quick=quick):
         sign(installer)
         megabytes = installer.stat().st_size / 1e6
         print(f"{installer}: {megabytes:.1f} MB")
-        if megabytes > LARGEST_MEGABYTES and not cuda:
-            sys.exit(f"That is more than {LARGEST_MEGABYTES} MB.")
+        if megabytes > largest and not (cuda and quick):
+            sys.exit(f"That is more than {largest} MB.")
 
 
 if __name__ == "__main__":

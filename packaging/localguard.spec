@@ -84,6 +84,12 @@ if sys.platform == "darwin":
         icon=ICON,
         version=__version__,
         bundle_identifier="io.github.localguard",
-        # In the menu bar, and not in the Dock.
-        info_plist={"CFBundleExecutable": "localguard-desktop", "LSUIElement": True, "LSBackgroundOnly": False},
+        info_plist={
+            "CFBundleExecutable": "localguard-desktop",
+            # In the menu bar, and not in the Dock.
+            "LSUIElement": True,
+            "LSBackgroundOnly": False,
+            # ONNX Runtime needs it. macOS then refuses the app in the viewer's language, as on an Intel Mac.
+            "LSMinimumSystemVersion": "14.0",
+        },
     )

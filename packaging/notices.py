@@ -16,6 +16,10 @@ _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.-]*\w")
 
 # A heading and its text.
 _Notice = tuple[str, str]
+_VISUAL_CPP = (
+    "The Microsoft Visual C++ runtime",
+    "msvcp140*.dll and vcruntime140*.dll are Microsoft's, passed on as Visual Studio's Distributable Code.",
+)
 
 
 def third_party_notices(contents: Iterable[tuple[str, str, str]]) -> str:
@@ -26,6 +30,7 @@ def third_party_notices(contents: Iterable[tuple[str, str, str]]) -> str:
         _python(),
         *map(_of_distribution, _distributions({place for place, _, _ in entries})),
         *(_of_system_libraries(binaries) if sys.platform == "linux" else ()),
+        *([_VISUAL_CPP] if sys.platform == "win32" else ()),
         *((f"Model card: {card.parent.name}", _read(card)) for card in sorted(MODELS.glob("*/README.md"))),
     ]
     contents_list = "".join(f"- {heading}\n" for heading, _ in notices)

@@ -3,6 +3,7 @@
 It registers that copy with the browsers and unregisters it again, so it is meant for a machine that builds.
 """
 
+import argparse
 import json
 import os
 import socket
@@ -12,11 +13,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-PATIENCE_SECONDS = 120
+TIMEOUT_SECONDS = 120
 
 
 def run(program: Path, *arguments: str, given: bytes = b"") -> bytes:
-    return subprocess.check_output([str(program), *arguments], input=given, timeout=PATIENCE_SECONDS)
+    return subprocess.check_output([str(program), *arguments], input=given, timeout=TIMEOUT_SECONDS)
 
 
 def ask_host(folder: Path, port: int) -> Any:
@@ -31,13 +32,18 @@ def expect(what: str, holds: bool, found: object) -> None:
     print(f"Passed: {what}")
 
 
-def check(folder: Path) -> None:
+def check(folder: Path, cuda: str) -> None:
     localguard = folder / "localguard"
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
     report = run(localguard, "doctor", "--port", str(port))
     expect("all four models load", report.count(b": loads") == 4, report)
+    expect("ONNX Runtime is the build that was asked for", (b"CPU build" in report) != bool(cuda), report)
+    if sys.platform == "win32":
+        # The builder has it anyway, so loading the models proves nothing.
+        runtime = [file.name.lower() for file in folder.glob("_internal/*140*.dll")]
+        expect("it brings the Visual C++ runtime", {"msvcp140.dll", "msvcp140_1.dll"} <= {*runtime}, runtime)
     run(localguard, "rules", "add", "regex", "^zz+$")
     verdicts = run(localguard, "check", "-", "--json", given="泪目\n前面的是不是腦殘\nzzz\n".encode())
     hidden = [json.loads(line)["hide"] for line in verdicts.splitlines()]
@@ -60,6 +66,10 @@ def check(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--cuda", default="", help="as it was given to build.py")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory(" 数据", ignore_cleanup_errors=True) as data:
-        os.environ["LOCALGUARD_HOME"] = data
-        check(Path(sys.argv[1]).resolve())
+        os.environ.update(LOCALGUARD_HOME=data, LANGUAGE="en")
+        check(options.folder.resolve(), options.cuda)

@@ -10,7 +10,20 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
-import onnxruntime
+
+try:
+    import onnxruntime
+except ImportError as error:
+    # The installer brings that runtime; pip does not.
+    if sys.platform == "win32" and "DLL load failed" in str(error):
+        sys.exit(
+            "LocalGuard 需要最新版的 Microsoft Visual C++ 运行库，请下载安装后重试：\n"
+            "LocalGuard needs the latest Microsoft Visual C++ runtime. Install it, and try again:\n"
+            "https://aka.ms/vs/17/release/vc_redist.x64.exe"
+        )
+    raise
+
+from localguard.inference.cards import builds_for, find_card
 
 from localguard.core.messages import Message
 
@@ -102,6 +115,14 @@ class Session:
     def _on_cpu(self) -> onnxruntime.InferenceSession:
         # By path: given bytes, a session keeps them beside its weights.
         return _open(self._model, CPU_PROVIDER)
+
+
+def better_build() -> str | None:
+    """The build for this computer's card, such as `cuda12`, unless the installed one runs on it."""
+    card = find_card()
+    builds = builds_for(card) if card else []
+    installed = "cuda" + (getattr(onnxruntime, "cuda_version", None) or "").partition(".")[0]
+    return builds[0] if builds and installed not in builds else None
 
 
 def _why_not_cuda() -> str | None:

@@ -10,9 +10,11 @@ from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
 from localguard import __version__
+from localguard.inference.device import better_build
 from localguard.server.guards import current_grant, is_own_user
 from localguard.server.replies import Refusal, read_body
 from localguard.storage.tokens import Tokens
+from localguard.system.downloads import download_page
 from localguard.system.extension_zip import zipped
 from localguard.system.programs import IS_BUNDLE
 from localguard.system.unpacked import unpacked_extension
@@ -36,6 +38,8 @@ def link_for_the_user(tokens: Tokens, port: int) -> str:
 def page_routes(tokens: Tokens, port: int) -> Blueprint:
     routes = Blueprint("page", __name__)
     folder = cache(unpacked_extension)
+    # start.py installs it by itself.
+    cuda_installer = cache(lambda: better_build() if IS_BUNDLE else None)
 
     @routes.get("/")
     def status() -> str:
@@ -47,6 +51,8 @@ def page_routes(tokens: Tokens, port: int) -> Blueprint:
             version=__version__,
             folder=folder(),
             is_bundle=IS_BUNDLE,
+            downloads=download_page(),
+            cuda_installer=cuda_installer(),
             python="py" if sys.platform == "win32" else "python3",
             in_firefox="Firefox/" in request.user_agent.string,
         )

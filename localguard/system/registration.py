@@ -33,14 +33,30 @@ def _manifest_entry(path: Path, *, firefox: bool) -> tuple[entries.FileEntry, st
     return entries.FileEntry(path), host_manifest(program("localguard-host"), firefox=firefox)
 
 
-def _in_folders(firefox: Path, *others: Path) -> Iterator[tuple[entries.FileEntry, str]]:
-    for folder in (firefox, *(other / "NativeMessagingHosts" for other in others)):
+def chromium_folders(system: str) -> list[Path]:
+    """The user data folders of the Chromium browsers on Linux or macOS. Opera also reads Chrome's."""
+    if system == "darwin":
+        base = Path.home() / "Library" / "Application Support"
+        chrome, edge, chromium, vivaldi = "Google/Chrome", "Microsoft Edge", "Chromium", "Vivaldi"
+    else:
+        base = platformdirs.user_config_path()
+        chrome, edge, chromium, vivaldi = "google-chrome", "microsoft-edge", "chromium", "vivaldi"
+    usual = [base / name for name in (chrome, edge, chromium, vivaldi, "BraveSoftware/Brave-Browser")]
+    # Betas and other editions add to the name, as in "Chrome Canary" and "Brave-Origin".
+    patterns = (f"{chrome}*", f"{edge}*", f"{vivaldi}*", "BraveSoftware/*", "opera*", "com.operasoftware.*")
+    in_use = sorted(state.parent for pattern in patterns for state in base.glob(f"{pattern}/Local State"))
+    return list(dict.fromkeys([*usual, *in_use]))
+
+
+def _in_folders(firefox: Path) -> Iterator[tuple[entries.FileEntry, str]]:
+    for folder in (firefox, *(other / "NativeMessagingHosts" for other in chromium_folders(sys.platform))):
         yield _manifest_entry(folder / f"{HOST_NAME}.json", firefox=folder == firefox)
 
 
 if sys.platform == "win32":
 
     def _entries() -> Iterator[tuple[entries.FileEntry | entries.RegistryEntry, str]]:
+        # Brave, Vivaldi and Opera read Chrome's key.
         for browser in (r"Google\Chrome", r"Microsoft\Edge", "Chromium", "Mozilla"):
             manifest = state_file(f"host-{PurePath(browser).name.lower()}.json")
             yield _manifest_entry(manifest, firefox=browser == "Mozilla")
@@ -50,16 +66,12 @@ if sys.platform == "win32":
 elif sys.platform == "darwin":
 
     def _entries() -> Iterator[tuple[entries.FileEntry, str]]:
-        folders = ("Mozilla/NativeMessagingHosts", "Google/Chrome", "Microsoft Edge", "Chromium")
-        return _in_folders(*(Path.home() / "Library" / "Application Support" / name for name in folders))
+        return _in_folders(Path.home() / "Library/Application Support/Mozilla/NativeMessagingHosts")
 
 else:
 
     def _entries() -> Iterator[tuple[entries.FileEntry, str]]:
-        others = (
-            platformdirs.user_config_path() / name for name in ("google-chrome", "microsoft-edge", "chromium")
-        )
-        yield from _in_folders(Path.home() / ".mozilla" / "native-messaging-hosts", *others)
+        yield from _in_folders(Path.home() / ".mozilla" / "native-messaging-hosts")
         menu = entries.FileEntry(platformdirs.user_data_path() / "applications" / ENTRY_NAME)
         yield menu, desktop_entry(program("localguard-desktop"), icon_file())
 

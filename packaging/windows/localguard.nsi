@@ -1,6 +1,7 @@
 ; For one user, without administrator rights. for_windows.py defines VERSION, BUNDLE, OUT and ICON.
 Unicode true
 ManifestDPIAware true
+ManifestSupportedOS all
 RequestExecutionLevel user
 ; Not solid: the CUDA flavour would pass the 2 GB that a solid archive may hold unpacked.
 !ifdef QUICK
@@ -14,6 +15,7 @@ RequestExecutionLevel user
 
 !include LogicLib.nsh
 !include MUI2.nsh
+!include WinVer.nsh
 !include x64.nsh
 
 !define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\LocalGuard"
@@ -39,8 +41,8 @@ VIAddVersionKey /LANG=0 LegalCopyright "The LocalGuard contributors"
 !insertmacro MUI_LANGUAGE English
 !insertmacro MUI_LANGUAGE SimpChinese
 
-LangString Needs64Bits ${LANG_ENGLISH} "LocalGuard needs 64-bit Windows."
-LangString Needs64Bits ${LANG_SIMPCHINESE} "LocalGuard 需要 64 位的 Windows。"
+LangString Needs64Bits ${LANG_ENGLISH} "LocalGuard needs 64-bit Windows 10 or later."
+LangString Needs64Bits ${LANG_SIMPCHINESE} "LocalGuard 需要 64 位的 Windows 10 或更高版本。"
 LangString StillRunning ${LANG_ENGLISH} "LocalGuard is still running. Quit it, and try again."
 LangString StillRunning ${LANG_SIMPCHINESE} "LocalGuard 仍在运行。请先退出它，再试一次。"
 
@@ -95,6 +97,10 @@ Var WasRunning
 Function .onInit
   ${IfNot} ${RunningX64}
   ${AndIfNot} ${IsNativeARM64}
+    MessageBox MB_ICONSTOP "$(Needs64Bits)" /SD IDOK
+    Abort
+  ${EndIf}
+  ${IfNot} ${AtLeastWin10}
     MessageBox MB_ICONSTOP "$(Needs64Bits)" /SD IDOK
     Abort
   ${EndIf}

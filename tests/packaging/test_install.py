@@ -48,7 +48,9 @@ def test_it_does_its_job_without_torch(source, repository, scripts, tmp_path):
         (package,) = tmp_path.glob("*.whl")
     pip = [scripts / "python", "-m", "pip"]
     subprocess.run([*pip, "uninstall", "-qy", "localguard"], check=True)
-    subprocess.run([*pip, "install", "-q", "--no-compile", package], check=True)
+    subprocess.run(
+        [*pip, "install", "-q", "--no-compile", "-c", CHECKOUT / "constraints.txt", package], check=True
+    )
     installed = {
         entry["name"] for entry in json.loads(subprocess.check_output([*pip, "list", "--format=json"]))
     }

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from localguard.system import unpacked
 from localguard.system.desktop_entry import desktop_entry
+from localguard.system.registration import chromium_folders
 from tests.support.browser.chromium import PINNED_ID
 from tests.support.daemon import ROOT
 from tests.support.desktop import HOST_FILE, command, linux_only
@@ -37,10 +38,16 @@ def test_a_desktop_entry_names_any_program_exactly(name):
     assert re.sub(r"[\\%](.)", r"\1", quoted[1]) == name
 
 
-def test_four_browsers_are_told_of_the_host_and_unregistering_leaves_only_the_data(session):
+def test_each_browser_is_told_of_the_host_and_unregistering_leaves_only_the_data(session):
+    in_use = ["google-chrome-beta", "BraveSoftware/Brave-Origin", "opera"]
+    for browser in in_use:
+        (session.home / ".config" / browser).mkdir(parents=True)
+        (session.home / ".config" / browser / "Local State").touch()
+    before = session.leftovers()
     for arguments in (["register"], ["autostart", "on"], ["token"], ["quit", "--port", str(session.port)]):
         command(*arguments)
-    for browser in ("google-chrome", "microsoft-edge", "chromium"):
+    usual = ["google-chrome", "microsoft-edge", "chromium", "vivaldi", "BraveSoftware/Brave-Browser"]
+    for browser in usual + in_use:
         manifest = json.loads(
             (session.home / ".config" / browser / "NativeMessagingHosts" / HOST_FILE).read_text()
         )
@@ -50,8 +57,18 @@ def test_four_browsers_are_told_of_the_host_and_unregistering_leaves_only_the_da
     assert manifest["allowed_extensions"][0] in (ROOT / "extension/manifest.firefox.json").read_text()
 
     command("unregister")
-    assert session.leftovers() == []
+    assert session.leftovers() == before
     assert (session.data / "localguard.sqlite3").exists()
+
+
+def test_a_macs_browsers_are_found_too(session):
+    support = session.home / "Library/Application Support"
+    (support / "Google/Chrome Canary").mkdir(parents=True)
+    (support / "Google/Chrome Canary/Local State").touch()
+    assert {str(folder.relative_to(support)) for folder in chromium_folders("darwin")} == {
+        *("Google/Chrome", "Google/Chrome Canary", "Microsoft Edge", "Chromium"),
+        *("Vivaldi", "BraveSoftware/Brave-Browser"),
+    }
 
 
 def test_unregistering_leaves_another_copys_entries_and_registering_takes_them_over(session):
