@@ -45,13 +45,13 @@ Found an NVIDIA card. Installing {build}, about 2 GB; --device cpu does without.
 _CUDA_FAILED = """CUDA 安装失败，将改用 CPU。删除 .venv 文件夹后可重试。
 CUDA could not be installed, so the CPU is used. Delete .venv to try again."""
 _OLD_DRIVER = """NVIDIA 驱动（{driver}）版本过低，将改用 CPU，不影响屏蔽。升级驱动后即可使用显卡加速。
-The NVIDIA driver ({driver}) is too old, so the CPU is used, which filters alike. Update it to use the card."""
+The NVIDIA driver ({driver}) is too old, so the CPU does the same work. Update it to use the card."""
 _OLD_CARD = """暂不支持这款 NVIDIA 显卡，将改用 CPU，不影响屏蔽。
-No CUDA build runs on this NVIDIA card, so the CPU is used, which filters alike."""
+No CUDA build runs on this NVIDIA card, so the CPU does the same work."""
 
 
 def ensure_support() -> None:
-    """Returns only in a Python that suits. In another it runs this command again with one, or says why not."""
+    """Returns only in a Python that suits. Another hands the command to one, or says what is missing."""
     # The kernel's own words, since an old or translated Python is told of another system.
     if sys.platform == "darwin" and (
         "ARM64" not in platform.version() or _numbers(platform.release()) < [23]

@@ -19,11 +19,12 @@ settings.load_profile("seeded")
 TESTS = Path(__file__).parent
 # The quick set is every test but these, those that read the real data, and those marked `slow`.
 SLOW_PATHS = """
-    browser training fuzz desktop packaging/test_deb.py packaging/test_install.py cli/test_bench.py
-    cli/test_large_files.py server/test_limits.py server/test_many_clients.py server/test_openapi.py
-    server/test_privacy.py server/test_process.py
+    browser training fuzz desktop cli/test_bench.py cli/test_large_files.py inference/test_damaged_models.py
+    inference/test_device.py packaging/test_deb.py packaging/test_install.py server/test_limits.py
+    server/test_many_clients.py server/test_odd_input.py server/test_openapi.py server/test_privacy.py
+    server/test_process.py storage/test_datafile.py
 """.split()  # noqa: SIM905
-TRAINING_PACKAGES = ("torch", "transformers", "tokenizers", "sklearn", "scipy", "pypinyin")
+TRAINING_PACKAGES = ("torch", "transformers", "tokenizers", "sklearn", "scipy")
 IMPORTS_ONE = re.compile(rf"^(from|import) ({'|'.join(TRAINING_PACKAGES)})\b", re.MULTILINE)
 
 # Its driver is installed on Linux alone.
@@ -51,6 +52,8 @@ def pytest_configure(config):
     if config.option.markexpr == "quick":
         # Importing one then fails, as where it is not installed.
         sys.modules.update(dict.fromkeys(TRAINING_PACKAGES))
+        settings.register_profile("quick", settings.get_profile("seeded"), max_examples=30)
+        settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")

@@ -23,9 +23,8 @@ except ImportError as error:
         )
     raise
 
-from localguard.inference.cards import builds_for, find_card
-
 from localguard.core.messages import Message
+from localguard.inference.cards import builds_for, find_card
 
 Choice = Literal["auto", "cpu", "cuda"]
 Inputs = Mapping[str, np.ndarray]

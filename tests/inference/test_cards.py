@@ -1,4 +1,4 @@
-"""Which build of ONNX Runtime a card and its driver get, and what a viewer is told. The card is a stand-in."""
+"""Which build of ONNX Runtime a card and its driver get, and what a viewer is told."""
 
 import runpy
 import sys
