@@ -1,6 +1,15 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// Content scripts that a manifest names cannot be modules. Each of these stands alone.
+const CLASSIC_SCRIPTS = ["extension/page/**", "extension/content/loader.js"];
+
+/** Keeps a folder from importing any of these others. */
+const importsNone = (folder, ...others) => ({
+  files: [`extension/${folder}/**`],
+  rules: { "no-restricted-imports": ["error", { patterns: others.map((other) => `**/${other}/**`) }] },
+});
+
 export default [
   { ignores: [".*/", "build/", "dist/"] },
   js.configs.recommended,
@@ -20,8 +29,13 @@ export default [
     },
   },
   { files: ["extension/**/*.js", "tests/**/*.js"], rules: { "max-len": ["error", { code: 110 }] } },
-  // tsc resolves the names that content scripts share through their global scope.
-  { files: ["extension/**"], rules: { "no-undef": "off" } },
+  { files: ["extension/**"], languageOptions: { globals: { chrome: "readonly" } } },
+  importsNone("shared", "content", "worker", "ui"),
+  importsNone("worker", "content", "ui"),
+  importsNone("ui", "content", "worker"),
+  importsNone("content", "worker", "ui"),
+  importsNone("content/widgets", "worker", "ui", "surfaces"),
+  importsNone("content/core", "worker", "ui", "surfaces", "widgets"),
   {
     files: ["extension/content/**"],
     rules: {
@@ -35,8 +49,9 @@ export default [
     },
   },
   {
-    files: ["extension/site.js", "extension/page/**", "extension/content/**", "tests/browser/**"],
+    files: [...CLASSIC_SCRIPTS, "tests/support/browser/**"],
     languageOptions: { sourceType: "script" },
     rules: { strict: ["error", "global"] },
   },
+  { files: CLASSIC_SCRIPTS, rules: { "no-implicit-globals": ["error", { lexicalBindings: true }] } },
 ];

@@ -130,7 +130,6 @@ def main(seconds: int) -> None:
     ):
         # The model still judges every line. The rule keeps its misses from counting as slow verdicts.
         daemon.call("POST", "/v1/rules", {"rules": [{"type": "word", "pattern": INSULT}]})
-        chromium.tell_tabs()
         wait_for(lambda: chromium.token(port), "pairing")
         click.echo(f"Filtering, {seconds} s at {PER_SECOND} messages a second, in the list and the overlay")
         rush(chromium, seconds)

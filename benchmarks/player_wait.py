@@ -6,6 +6,7 @@ Run as `python -m benchmarks.player_wait`, with LOCALGUARD_DATA set.
 import os
 import statistics
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,60 +20,43 @@ from tests.support.daemon import Daemon, free_port
 # By their number of entries.
 SEGMENTS = {2_032: "1617171254-0.pb", 17_294: "527533-0.pb"}
 
-# From the last byte's arrival, before which no player can go on, to `loadend`.
+# From the last byte's arrival, before which no player can go on: to `loadend`, and to when it may draw.
 _LOAD = """async (url) => {
     const arrival = new Promise((resolve) => new PerformanceObserver((list) => {
         for (const entry of list.getEntriesByName(url)) resolve(entry.responseEnd);
     }).observe({ type: 'resource' }));
-    const xhr = await probe.load(url);
+    await probe.load(url);
     const delivery = performance.now();
-    return [delivery - await arrival, xhr.response.byteLength];
-}"""
-# In the service worker: how long the daemon takes to begin its next answer about a segment, and what it says.
-_OVERHEAR = """() => {
-    const native = fetch;
-    self.overheard = new Promise((resolve) => {
-        self.fetch = async (url, options) => {
-            if (!url.includes('/v1/segment')) return native(url, options);
-            self.fetch = native;
-            const start = performance.now();
-            const response = await native(url, options);
-            const took = performance.now() - start;
-            const json = response.json.bind(response);
-            response.json = () => json().then((body) => (resolve([took, body.pending?.length ?? 0]), body));
-            return response;
-        };
-    });
+    while (!probe.drawable(player)) await new Promise((resolve) => setTimeout(resolve, 2));
+    const decision = performance.now();
+    return [delivery - await arrival, decision - await arrival];
 }"""
 
 
 class Wait(NamedTuple):
-    total_ms: float
-    # All but the time from the worker's request to the first byte of the daemon's answer.
-    extension_ms: float
-    # The texts that the daemon left to be asked about again.
-    pending: float
+    delivered_ms: float
+    # Until the verdicts apply, and so the player may draw the lines.
+    decided_ms: float
 
 
-def _wait(chromium: Chromium, segment: bytes) -> Wait:
+def _wait(chromium: Chromium, segment: bytes, is_cut: bool) -> Wait:
     site = Replica(chromium.context.new_page())
     # Without the deadline, a slow answer shows at its full length.
     site.add_script("patient.js")
+    if is_cut:
+        site.set_engine("absent")
     video = site.watch(Video(segments={2: segment}))
     # A new tab is still busy with itself, and a viewer's player asks for this segment minutes later.
     site.page.wait_for_timeout(300)
-    worker = chromium.context.service_workers[-1]
-    worker.evaluate(_OVERHEAR)
-    total, delivered = site.page.evaluate(_LOAD, video.url(2))
-    if delivered == len(segment):
+    wait = Wait(*site.page.evaluate(_LOAD, video.url(2)))
+    if not chromium.ask_tab(site.page, "popup:report")["count"]:
         raise click.ClickException("The segment reached the player unfiltered.")
-    in_daemon, pending = worker.evaluate("overheard")
     site.page.close()
-    return Wait(total, total - in_daemon, pending)
+    return wait
 
 
-def median_waits(data: Path, runs: int = 5) -> dict[int, Wait]:
-    """By the segment's number of entries. `data` is the folder that LOCALGUARD_DATA names."""
+def median_waits(data: Path, runs: int = 5) -> dict[tuple[int, bool], Wait]:
+    """By the segment's entries, and whether it is cut. `data` is the folder that LOCALGUARD_DATA names."""
     # Otherwise the browser copies every request and answer of the worker to Playwright.
     os.environ["PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK"] = "1"
     port = free_port()
@@ -83,13 +67,13 @@ def median_waits(data: Path, runs: int = 5) -> dict[int, Wait]:
         launch(playwright, [port]) as chromium,
     ):
         daemon = Daemon(Path(home), port)
-        for entries, name in SEGMENTS.items():
+        for (entries, name), is_cut in product(SEGMENTS.items(), (False, True)):
             segment = (data / "bilibili" / "segments" / name).read_bytes()
             waits = []
             for _ in range(runs):
                 with daemon:
-                    waits.append(_wait(chromium, segment))
-            medians[entries] = Wait(*map(statistics.median, zip(*waits, strict=True)))
+                    waits.append(_wait(chromium, segment, is_cut))
+            medians[entries, is_cut] = Wait(*map(statistics.median, zip(*waits, strict=True)))
     return medians
 
 
@@ -100,10 +84,10 @@ def main(runs: int) -> None:
         raise click.UsageError("Set LOCALGUARD_DATA to the folder that holds bilibili/segments.")
     waits = median_waits(Path(os.environ["LOCALGUARD_DATA"]), runs)
     click.echo(f"The player's extra wait with a cold cache, medians of {runs} runs")
-    for entries, wait in waits.items():
+    for (entries, is_cut), wait in waits.items():
         click.echo(
-            f"{entries:>8,} danmaku: {wait.total_ms:,.0f} ms, of which {wait.extension_ms:,.0f} in the"
-            f" browser; {wait.pending:,.0f} texts left pending"
+            f"{entries:>8,} danmaku, {'cut' if is_cut else 'withheld by id'}: the player has them after"
+            f" {wait.delivered_ms:,.0f} ms, and may draw them after {wait.decided_ms:,.0f} ms"
         )
 
 

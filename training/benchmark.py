@@ -111,11 +111,10 @@ def _rate(judge: Callable[[Sequence[str]], object], texts: Sequence[str]) -> flo
 
 
 def _waits(bilibili: Path, texts: Sequence[str], rounds: int) -> Rows:
-    for entries, wait in player_wait.median_waits(bilibili.parent, rounds).items():
+    for (entries, is_cut), wait in player_wait.median_waits(bilibili.parent, rounds).items():
         yield (
-            f"The player's extra wait in Chromium, {entries:,} entries",
-            f"{wait.total_ms:,.0f} ms, {wait.extension_ms:.0f} of them in the browser; "
-            f"{wait.pending:.0f} texts pending",
+            f"The player's extra wait in Chromium, {entries:,} entries, {'cut' if is_cut else 'withheld'}",
+            f"{wait.delivered_ms:,.0f} ms; {wait.decided_ms:,.0f} ms until it may draw them",
         )
     figures = measure(texts, (bilibili / "segments" / player_wait.SEGMENTS[17_294]).read_bytes())
     yield "One live line, 99th percentile", f"{figures.live_line_p99_ms:.1f} ms"

@@ -1,12 +1,38 @@
-// Has a danmaku reply judged, and cuts out the byte ranges that the daemon names.
-// The page can read and replace all that runs in its world, so nothing in this folder is secret.
-/* exported localGuardFilter, localGuardExpectReply */
+// Has a danmaku reply judged, and cuts out the byte ranges that the content script names.
+//
+// The files of this folder run in the page's world, ahead of its first script. A module cannot load that
+// early, so each is a classic script that stands alone: they share no name, and meet only through events.
+// The page can read and replace all of it, so nothing here is secret.
 "use strict";
 
-/** @typedef {[start: number, end: number]} ByteRange */
+/** @import { ByteRange, DanmakuRequest, FilterQuery } from "../shared/messages.js" */
 
-const localGuardFilter = (() => {
+{
   const DEADLINE_MS = 1500;
+  const SEGMENT_PATH = /^\/x\/v2\/dm\/(wbi\/)?(web|h5)\/(history\/)?seg\.so$/;
+  const XML_LIST_PATH = "/x/v1/dm/list.so";
+  const XML_FILE_PATH = /^\/(\d+)\.xml$/;
+  const PART_PARAMETERS = ["segment_index", "ps", "pe", "date"];
+  const SEGMENT_SECONDS = 360;
+
+  /** @param {URL} url */
+  function streamOf({ hostname, pathname, searchParams }) {
+    if (hostname === "comment.bilibili.com") return XML_FILE_PATH.exec(pathname)?.[1];
+    const listsDanmaku = SEGMENT_PATH.test(pathname) || pathname === XML_LIST_PATH;
+    return hostname === "api.bilibili.com" && listsDanmaku ? searchParams.get("oid") : null;
+  }
+
+  /**
+   * @param {URL} url
+   * @returns {DanmakuRequest | null}
+   */
+  function danmakuRequest(url) {
+    const stream = streamOf(url);
+    if (!stream) return null;
+    const values = PART_PARAMETERS.map((name) => url.searchParams.get(name));
+    const [index = 0, startMs = 0] = values.map(Number);
+    return { stream, part: values.join(), start: Math.max((index - 1) * SEGMENT_SECONDS, startMs / 1000) };
+  }
 
   /**
    * @param {DanmakuRequest} request
@@ -16,19 +42,17 @@ const localGuardFilter = (() => {
   function rangesToRemove(request, body) {
     return new Promise((resolve) => {
       const { port1: port, port2: contentPort } = new MessageChannel();
-      const deadline = setTimeout(() => {
-        port.postMessage("late");
-        settle([]);
-      }, DEADLINE_MS);
-
-      /** @param {ByteRange[]} ranges */
-      function settle(ranges) {
-        clearTimeout(deadline);
+      let isAnswered = false;
+      port.onmessage = (event) => {
+        isAnswered = true;
+        resolve(event.data);
+      };
+      // Also after an answer: a player that got the reply at once holds its lines back until the deadline.
+      setTimeout(() => {
+        port.postMessage({ isAnswered });
         port.close();
-        resolve(ranges);
-      }
-
-      port.onmessage = (event) => settle(event.data);
+        resolve([]);
+      }, DEADLINE_MS);
       window.postMessage({ type: "localguard:reply", ...request, body }, "/", [contentPort]);
     });
   }
@@ -53,9 +77,8 @@ const localGuardFilter = (() => {
   /**
    * @param {DanmakuRequest} request
    * @param {ArrayBuffer | Blob | string} content
-   * @returns {Promise<ArrayBuffer | null>} Null when the reply is to stay as it is.
    */
-  return async (request, content) => {
+  async function filter(request, content) {
     const body = new Blob([content]);
     if (body.size === 0) return null;
     const ranges = await rangesToRemove(request, body);
@@ -63,10 +86,16 @@ const localGuardFilter = (() => {
     // Reading a blob is a trip to another process.
     const bytes = content instanceof ArrayBuffer ? content : await body.arrayBuffer();
     return cut(new Uint8Array(bytes), ranges).buffer;
-  };
-})();
+  }
 
-/** Lets the service worker wake up while the reply is still on its way. */
-function localGuardExpectReply() {
-  window.dispatchEvent(new Event("localguard:expect-reply"));
+  window.addEventListener("localguard:request", (event) => {
+    const query = /** @type {CustomEvent<FilterQuery>} */ (event).detail;
+    if (query.method.toUpperCase() !== "GET" || !URL.canParse(query.url, document.baseURI)) return;
+    const url = new URL(query.url, document.baseURI);
+    const request = danmakuRequest(url);
+    if (!request) return;
+    query.filter = (content) => filter(request, content);
+    // Lets the service worker wake up while the reply is still on its way.
+    window.postMessage({ type: "localguard:expect-reply", path: url.pathname }, "/");
+  });
 }

@@ -5,6 +5,8 @@
 // the filtered outcome back on the first with real events.
 "use strict";
 
+/** @import { FilterQuery, ReplyFilter } from "../shared/messages.js" */
+
 {
   const NativeRequest = XMLHttpRequest;
   const { prototype, UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = NativeRequest;
@@ -13,6 +15,18 @@
   const relays = new WeakMap();
   // A flag and not a mark on our request, because a script like this one answers it with a third.
   let startingLoader = false;
+
+  /**
+   * @param {string} method
+   * @param {string} url
+   * @returns {ReplyFilter | undefined} From filter.js, if this is a request for danmaku.
+   */
+  function filterFor(method, url) {
+    /** @type {FilterQuery} */
+    const detail = { method, url };
+    window.dispatchEvent(new CustomEvent("localguard:request", { detail }));
+    return detail.filter;
+  }
 
   /** @param {XMLHttpRequest} xhr */
   const wantsText = (xhr) => xhr.responseType === "" || xhr.responseType === "text";
@@ -31,14 +45,14 @@
   }
 
   /**
-   * @param {DanmakuRequest} request
+   * @param {ReplyFilter} filter
    * @param {XMLHttpRequest} loader
    * @returns {Promise<Partial<XMLHttpRequest>>} The properties that filtering changes.
    */
-  async function filteredBody(request, loader) {
+  async function filteredBody(filter, loader) {
     const { status, response, responseType } = loader;
     if (status !== 200 || responseType === "document" || responseType === "json") return {};
-    const kept = await localGuardFilter(request, response);
+    const kept = await filter(response);
     if (!kept) return {};
     if (responseType === "arraybuffer") return { response: kept };
     if (responseType === "blob") return { response: new Blob([kept], { type: response.type }) };
@@ -53,7 +67,7 @@
   class Relay {
     #xhr;
     #url;
-    #request;
+    #filter;
     #loader = new NativeRequest();
     /** @type {"opened" | "loading" | "judging" | "delivering" | "over"} */
     #phase = "opened";
@@ -68,12 +82,12 @@
     /**
      * @param {XMLHttpRequest} xhr
      * @param {string} url
-     * @param {DanmakuRequest} request
+     * @param {ReplyFilter} filter
      */
-    constructor(xhr, url, request) {
+    constructor(xhr, url, filter) {
       this.#xhr = xhr;
       this.#url = url;
-      this.#request = request;
+      this.#filter = filter;
       this.#shadow({
         send: () => this.#send(),
         setRequestHeader: (name, value) => {
@@ -102,7 +116,6 @@
       this.#shadow({ abort: () => this.#abort() });
       this.#followTimeout();
       this.#startLoader();
-      localGuardExpectReply();
       this.#fire("loadstart");
     }
 
@@ -158,7 +171,7 @@
       if (this.#phase !== "loading") return;
       if (this.#loader.status === 0) return this.#fail("error");
       this.#phase = "judging";
-      const changes = await filteredBody(this.#request, this.#loader).catch(() => ({}));
+      const changes = await filteredBody(this.#filter, this.#loader).catch(() => ({}));
       this.#deliver(changes, event);
     }
 
@@ -178,7 +191,11 @@
         getAllResponseHeaders: () => loader.getAllResponseHeaders(),
       });
       const steps = [() => this.#enter(HEADERS_RECEIVED)];
-      if (this.#hasBody) steps.push(() => this.#enter(LOADING), () => this.#fire("progress", progress));
+      if (this.#hasBody)
+        steps.push(
+          () => this.#enter(LOADING),
+          () => this.#fire("progress", progress),
+        );
       for (const step of steps) {
         step();
         // Any handler may abort or reopen the request.
@@ -256,9 +273,9 @@
       const [method, url] = parameters.map(String);
       const isAsync = parameters.length < 3 || parameters[2];
       if (method && url && isAsync && !startingLoader) {
-        const request = localGuardSite.danmakuRequest(method, url);
+        const filter = filterFor(method, url);
         // Ahead of `open`, whose readystatechange handler may already call `send`.
-        if (request) relays.set(xhr, new Relay(xhr, new URL(url, document.baseURI).href, request));
+        if (filter) relays.set(xhr, new Relay(xhr, new URL(url, document.baseURI).href, filter));
       }
       Reflect.apply(open, xhr, parameters);
       // The browser saw the request stay OPENED all along, so it announces nothing.

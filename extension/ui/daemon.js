@@ -2,6 +2,8 @@
 
 import { say } from "./dom.js";
 
+/** @import { Kind } from "../shared/messages.js" */
+
 /**
  * @typedef {object} Draft
  * @property {"block" | "allow"} action

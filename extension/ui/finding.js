@@ -2,6 +2,8 @@
 
 import { make, say } from "./dom.js";
 
+/** @import { Finding, Opinion, Span } from "../shared/messages.js" */
+
 /**
  * @param {string} text
  * @param {Finding[]} findings

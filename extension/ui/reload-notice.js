@@ -2,6 +2,8 @@
 
 import { find, say, setText } from "./dom.js";
 
+/** @import { PageReport } from "../shared/messages.js" */
+
 /** @param {PageReport} report */
 function reasonToReload({ restorable, removable, failed, late }) {
   if (restorable > 0) return say("notice_restorable", restorable);

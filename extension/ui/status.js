@@ -1,5 +1,7 @@
 // Keeps a page informed of the daemon's state and settings, and carries changes to them.
 
+/** @import { Settings } from "../shared/messages.js" */
+
 /**
  * @typedef {import("../worker/for-popup.js").Status} Status
  * @typedef {import("../worker/for-popup.js").PopupMessage} PopupMessage

@@ -1,5 +1,7 @@
 // Asks a bilibili tab about itself, and merges the answers of its frames.
 
+/** @import { PageReport, TabMessage } from "../shared/messages.js" */
+
 /** @type {Map<number, Set<number>>} */
 const framesByTab = new Map();
 
@@ -46,6 +48,7 @@ function addCounts(some, more) {
 function merge(outer, inner) {
   return {
     title: outer.title || inner.title,
+    count: outer.count + inner.count,
     total: outer.total + inner.total,
     hidden: addCounts(outer.hidden, inner.hidden),
     hiddenOn: addCounts(outer.hiddenOn, inner.hiddenOn),

@@ -1,13 +1,16 @@
 // Lets the viewer try a line, and shows what the daemon makes of it.
 
+import { Policy } from "../shared/policy.js";
 import { categoryName } from "./categories.js";
 import { askDaemon, Refusal } from "./daemon.js";
 import { find, make, say } from "./dom.js";
 import { findingDetail, markedText } from "./finding.js";
 
+/** @import { Settings, Verdict } from "../shared/messages.js" */
+
 /**
  * What the viewer may have overlooked, if they expected the line to be hidden.
- * @param {Verdict & {allowed_by?: number}} verdict
+ * @param {Verdict} verdict
  * @param {Settings} settings
  */
 function whyShown({ findings, allowed_by: allowedBy }, { enabled }) {
@@ -22,8 +25,8 @@ function whyShown({ findings, allowed_by: allowedBy }, { enabled }) {
  * @param {Settings} settings
  */
 function describe(verdict, settings) {
-  const { text, hide, findings } = verdict;
-  const reasons = findings.filter(({ category, level }) => hide && (settings.levels[category] ?? 0) >= level);
+  const { text, hide } = verdict;
+  const reasons = hide ? new Policy(settings).reasons(verdict, "danmaku") : [];
   return [
     make("strong", {}, say(hide ? "guide_hidden" : "guide_shown")),
     make("span", {}, ...markedText(text, reasons)),

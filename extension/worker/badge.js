@@ -1,4 +1,4 @@
-// The toolbar icon's badge: a tab's hidden lines, or a sign that filtering is paused.
+// The toolbar icon's badge: a tab's hidden lines, or a sign that nothing is being filtered.
 
 const LARGEST_SHOWN = 9999;
 
@@ -22,7 +22,7 @@ async function addUp(tabId, frameId, count) {
 
   const total = Object.values(counts).reduce((sum, each) => sum + each, 0);
   const text = total > LARGEST_SHOWN ? `${Math.min(99, Math.floor(total / 1000))}k+` : `${total}`;
-  // Null, unlike "", lets the pause sign show.
+  // Null, unlike "", lets that sign show.
   await chrome.action.setBadgeText({ tabId, text: total > 0 ? text : /** @type {any} */ (null) });
 }
 
@@ -42,9 +42,21 @@ export function forgetTab(tabId) {
   return chrome.storage.session.remove(storageKey(tabId));
 }
 
-/** @param {boolean} paused */
-export function showPaused(paused) {
-  void chrome.action.setBadgeText({ text: paused ? chrome.i18n.getMessage("iconPaused") : "" });
-  void chrome.action.setBadgeBackgroundColor({ color: paused ? "#5b6a68" : "#0a7c74" });
+/** @param {"filtering" | "paused" | "unavailable"} state */
+export function showState(state) {
+  const text = { filtering: "", paused: chrome.i18n.getMessage("iconPaused"), unavailable: "!" }[state];
+  const color = { filtering: "#0a7c74", paused: "#5b6a68", unavailable: "#b3541e" }[state];
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setBadgeBackgroundColor({ color });
   void chrome.action.setBadgeTextColor({ color: "#fff" });
+  void chrome.action.setTitle({
+    title: state === "unavailable" ? chrome.i18n.getMessage("iconUnavailable") : "",
+  });
+  if (state !== "unavailable") void chrome.storage.local.set({ paused: state === "paused" });
+}
+
+/** The browser forgets the badge when it restarts, and the daemon may not be running yet. */
+export async function restoreState() {
+  const { paused } = await chrome.storage.local.get("paused");
+  if (paused) showState("paused");
 }

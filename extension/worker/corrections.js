@@ -4,6 +4,8 @@ import { call } from "./daemon.js";
 import { linesOf } from "./judging.js";
 import { loadSettings } from "./settings.js";
 
+/** @import { Correction, Outcome, RuleChange } from "../shared/messages.js" */
+
 const SECONDS_ON_SCREEN = 20;
 
 /**

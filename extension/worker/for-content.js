@@ -1,20 +1,22 @@
-// What a content script may ask for, within its tab's allowance. A page can make it ask for judgement;
+// What a content script may ask for, within its tab's rate limits. A page can make it ask for judgement;
 // a correction takes the viewer's own click.
 
-import { Allowance } from "./allowance.js";
 import { showCount } from "./badge.js";
 import { correct, undo } from "./corrections.js";
 import { judgeLines, judgeReply } from "./judging.js";
+import { RateLimiter } from "./rate-limiter.js";
 import { reconnect } from "./settings.js";
 
+/** @import { ContentMessage, Settings } from "../shared/messages.js" */
+
 const MEGABYTE = 2 ** 20;
-// Below this, the verdicts cost less time than a message of its own for the ranges.
-const SMALL_REPLY_BYTES = 32 * 1024;
 const LINES_PER_REQUEST = 20;
-const replyMegabytes = new Allowance({ burst: 64, perSecond: 2 });
+const replyMegabytes = new RateLimiter({ burst: 64, perSecond: 2 });
 // A busy room sends some 60 small batches a second, for its chat list and its overlay together.
-const smallRequests = new Allowance({ burst: 300, perSecond: 150 });
-const changes = new Allowance({ burst: 20, perSecond: 2 });
+const smallRequests = new RateLimiter({ burst: 300, perSecond: 150 });
+// A change has every loaded reply of a video judged again.
+const renewals = new RateLimiter({ burst: 200, perSecond: 10 });
+const changes = new RateLimiter({ burst: 20, perSecond: 2 });
 
 /**
  * @param {ContentMessage} message
@@ -31,16 +33,10 @@ export async function answerContent(message, tabId, frameId = 0) {
       return smallRequests.spend(tabId, cost) ? judgeLines(message) : null;
     }
     case "content:judge-reply": {
-      const { body, again, ticket } = message;
+      const { body } = message;
+      if (body === undefined) return renewals.spend(tabId, 1) ? judgeReply(message) : null;
       const size = body instanceof Blob ? body.size : body.length * 0.75;
-      if (!replyMegabytes.spend(tabId, Math.max(1, size / MEGABYTE))) return null;
-      if (again || size < SMALL_REPLY_BYTES) return judgeReply(message);
-      return judgeReply(message, (remove) => {
-        /** @type {TabMessage} */
-        const early = { type: "worker:ranges", ticket, remove };
-        // The tab may have closed meanwhile.
-        chrome.tabs.sendMessage(tabId, early, { frameId }).catch(() => {});
-      });
+      return replyMegabytes.spend(tabId, Math.max(1, size / MEGABYTE)) ? judgeReply(message) : null;
     }
     case "content:probe":
       return message.blob instanceof Blob;

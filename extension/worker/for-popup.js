@@ -3,8 +3,11 @@
 import { call, disconnect, getPort, setPort } from "./daemon.js";
 import { checkHealth, DaemonError } from "./http.js";
 import { forgetPairing } from "./pairing.js";
-import { changeSettings, forgetSettings, loadSettings } from "./settings.js";
+import { followRevision } from "./revision.js";
+import { changeSettings, loadSettings, noteFailure } from "./settings.js";
 import { startAndExplain } from "./starting.js";
+
+/** @import { Settings } from "../shared/messages.js" */
 
 const HEALTH_TIMEOUT_MS = 3000;
 
@@ -32,7 +35,10 @@ const HEALTH_TIMEOUT_MS = 3000;
 
 /** @param {PopupMessage} message */
 async function carryOut(message) {
-  if (message.type === "popup:set-port") await setPort(message.port);
+  if (message.type === "popup:set-port") {
+    await setPort(message.port);
+    void followRevision();
+  }
   const port = await getPort();
   if (message.type === "popup:pair") await forgetPairing(port);
   if (message.type === "popup:change-settings") return changeSettings(message.changes);
@@ -59,7 +65,7 @@ export async function answerPopup(message) {
     const condition = await call("/v1/status", { timeoutMs: HEALTH_TIMEOUT_MS }).catch(() => null);
     return { state: "ready", port: await getPort(), detail: "", settings, condition };
   } catch (error) {
-    forgetSettings();
+    noteFailure(error);
     const trouble = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
     const { state, detail } =
       trouble.state === "stopped" ? await startAndExplain(message.type === "popup:start") : trouble;

@@ -3,7 +3,7 @@
 // Chromium may stop a worker whose fetch takes 30 s.
 const DEFAULT_TIMEOUT_MS = 25_000;
 // The version of the daemon's routes that this extension speaks.
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 
 /**
  * @typedef {"stopped" | "unresponsive" | "foreign" | "starting" | "failing"
@@ -14,7 +14,6 @@ const PROTOCOL = 1;
  * @property {string} [token]
  * @property {object} [json]
  * @property {Blob | Uint8Array<ArrayBuffer>} [bytes]
- * @property {(body: ReadableStream<Uint8Array>) => Promise<void>} [peek] Sees a good answer as it arrives.
  * @property {number} [timeoutMs]
  *
  * @typedef {{status: number, body: any}} Answer
@@ -41,7 +40,7 @@ export class DaemonError extends Error {
  * @returns {Promise<Answer>}
  */
 export async function request(port, path, options = {}) {
-  const { json, bytes, token, peek, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { json, bytes, token, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (json || bytes) headers.set("Content-Type", json ? "application/json" : "application/octet-stream");
@@ -56,8 +55,6 @@ export async function request(port, path, options = {}) {
       redirect: "manual",
       signal,
     });
-    const copy = peek && response.ok && response.clone().body;
-    if (copy) await peek(copy);
     return { status: response.status, body: await response.json() };
   } catch (error) {
     if (error instanceof SyntaxError) throw new DaemonError("foreign");
@@ -78,8 +75,7 @@ export function refusal({ status, body }) {
 export async function checkHealth(port, timeoutMs) {
   const { body } = await request(port, "/v1/health", { timeoutMs });
   if (body?.name !== "localguard") throw new DaemonError("foreign");
-  const { oldest = 1, newest = 1 } = body.api ?? {};
-  if (PROTOCOL < oldest) throw new DaemonError("old_extension", `${body.version}`);
-  if (PROTOCOL > newest) throw new DaemonError("old_daemon", `${body.version}`);
+  if (PROTOCOL < body.api?.oldest) throw new DaemonError("old_extension", `${body.version}`);
+  if (!(PROTOCOL <= body.api?.newest)) throw new DaemonError("old_daemon", `${body.version}`);
   if (!body.ready) throw new DaemonError("starting");
 }

@@ -1,11 +1,12 @@
 // The service worker: the only part that talks to the daemon or sees the token.
 
-import { forgetTab } from "./badge.js";
+import { forgetTab, restoreState } from "./badge.js";
 import { answerContent } from "./for-content.js";
 import { answerPopup } from "./for-popup.js";
 import { DaemonError } from "./http.js";
 import { relay } from "./relay.js";
-import { forgetSettings, togglePause } from "./settings.js";
+import { subscribe } from "./revision.js";
+import { noteFailure, togglePause } from "./settings.js";
 import { startDaemon } from "./starting.js";
 
 /**
@@ -20,7 +21,7 @@ function answer(message, { url, tab, frameId }) {
 
 /** @param {unknown} error */
 function onFailure(error) {
-  forgetSettings();
+  noteFailure(error);
   if (!(error instanceof DaemonError)) throw error;
   if (error.state === "stopped") void startDaemon();
 }
@@ -33,7 +34,12 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
+chrome.runtime.onConnect.addListener(subscribe);
+
+chrome.runtime.onStartup.addListener(restoreState);
+
 chrome.runtime.onInstalled.addListener(({ reason }) => {
+  void restoreState();
   if (reason === "install") void chrome.tabs.create({ url: "/ui/guide/guide.html#installed" });
 });
 

@@ -1,38 +1,48 @@
-// A copy of the daemon's settings, passed on to every tab whenever it changes.
+// A copy of the daemon's settings, passed on to every subscribed frame whenever it changes.
 
-import { showPaused } from "./badge.js";
+import { showState } from "./badge.js";
 import { call, disconnect } from "./daemon.js";
+import { DaemonError } from "./http.js";
 
+/** @import { Settings } from "../shared/messages.js" */
+
+/** @type {Set<chrome.runtime.Port>} */
+export const subscribers = new Set();
 /** @type {Settings | null} */
 let cached = null;
+let latestAsked = 0;
+let latestAdopted = 0;
 
-/** @param {Settings} settings */
-async function tellTabs(settings) {
-  /** @type {TabMessage} */
-  const message = { type: "worker:settings", settings };
-  const tabs = await chrome.tabs.query({});
-  // Most tabs are on other sites, where nothing listens.
-  await Promise.allSettled(tabs.map(({ id }) => id !== undefined && chrome.tabs.sendMessage(id, message)));
-}
+export const cachedSettings = () => cached;
 
-/** @param {Settings} settings */
-function adopt(settings) {
+/** @param {import("./http.js").RequestOptions} [options] */
+async function exchange(options) {
+  const turn = ++latestAsked;
+  /** @type {Settings} */
+  const settings = await call("/v1/settings", options);
+  // An answer that was overtaken would take the tabs back a step.
+  if (cached && turn < latestAdopted) return options ? settings : cached;
+  latestAdopted = turn;
   if (JSON.stringify(settings) !== JSON.stringify(cached)) {
-    void tellTabs(settings);
-    showPaused(!settings.enabled);
+    for (const port of subscribers) port.postMessage(settings);
+    showState(settings.enabled ? "filtering" : "paused");
   }
   cached = settings;
   return settings;
 }
 
-/** Has the next answer passed on even if nothing changed, so that tabs take up what they missed. */
-export function forgetSettings() {
+/**
+ * The next answer is then passed on even if nothing changed, so that tabs catch up.
+ * @param {unknown} error
+ */
+export function noteFailure(error) {
+  // A daemon that refuses one request is still there.
+  if (error instanceof DaemonError && error.state === "failing") return;
   cached = null;
+  showState("unavailable");
 }
 
-export async function loadSettings() {
-  return adopt(await call("/v1/settings"));
-}
+export const loadSettings = () => exchange();
 
 /** An upgrade can replace the daemon between two requests, so this checks first who has the port. */
 export function reconnect() {
@@ -41,9 +51,7 @@ export function reconnect() {
 }
 
 /** @param {Partial<Settings>} changes */
-export async function changeSettings(changes) {
-  return adopt(await call("/v1/settings", { method: "PATCH", json: changes }));
-}
+export const changeSettings = (changes) => exchange({ method: "PATCH", json: changes });
 
 export async function togglePause() {
   const { enabled } = await loadSettings();

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -7,6 +9,8 @@ from tests.support.browser.replica import Replica
 from tests.support.daemon import PATIENCE_SECONDS, Daemon, free_port
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
+# Otherwise the browser copies every request and answer of the worker to Playwright.
+os.environ["PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK"] = "1"
 
 
 @pytest.fixture(scope="package")

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser.content import Comment, Named, Post, Video
 from tests.support.browser.replica import ORIGIN
 from tests.support.browser.widgets import Widgets
+from tests.support.daemon import wait_for
 
 INSULT, OTHER_INSULT = "up主是傻逼", "前面的是不是脑残"
 KIND, REPLY = "这首歌真好听", "我也很喜欢这一段"
@@ -101,18 +104,16 @@ def test_emotes_count_as_their_names(site, daemon):
     assert not any("吃瓜" in text for text in widgets.texts("fold"))
 
 
-def test_removal_leaves_nothing_but_a_way_to_the_replies(site, chromium, daemon):
+def test_removal_leaves_nothing_but_a_way_to_the_replies(site, daemon):
     widgets = read(site, *THREADS, Comment("nmsl"))
     widgets.expect("fold", [FOLDED] * 3)
 
     daemon.call("PATCH", "/v1/settings", {"comments": "remove"})
-    chromium.tell_tabs()
     widgets.expect("fold", ["Replies to a removed comment"])
     expect(site.comments()).to_have_text([KIND, REPLY])
     expect(site.page.locator("bili-comment-thread-renderer:visible")).to_have_count(2)
 
     daemon.call("PATCH", "/v1/settings", {"enabled": False})
-    chromium.tell_tabs()
     expect(site.comments()).to_have_text([KIND, OTHER_INSULT, INSULT, REPLY, "nmsl"])
     widgets.expect("fold", [])
 
@@ -123,3 +124,24 @@ def test_comments_are_shown_while_the_daemon_is_frozen_and_fold_afterwards(site,
         site.scroll_to_comments()
         expect(site.comments()).to_have_text([KIND, OTHER_INSULT, INSULT, REPLY])
     expect(site.comments()).to_have_text([KIND, REPLY])
+
+
+def test_a_comment_is_sent_with_its_title_parent_author_and_pin(site, go_between):
+    first, second, third = Named(11, "甲"), Named(12, "乙"), Named(13, "丙")
+    answer = "回复 @乙 :我也是"
+    replies = [Comment(REPLY, second, level=2), Comment(answer, third, level=0)]
+    video = site.watch(Video(comments=[Comment(KIND, first, replies, level=6, is_pinned=True)]))
+    site.scroll_to_comments()
+    expected = {
+        KIND: {"sender": "11", "author": {"name": "甲", "level": 6}, "pinned": True},
+        REPLY: {"sender": "12", "author": {"name": "乙", "level": 2}, "parent": KIND},
+        answer: {"sender": "13", "author": {"name": "丙", "level": 0}, "parent": REPLY},
+    }
+
+    def latest():
+        site.page.wait_for_timeout(0)
+        items = [item for body in go_between.bodies["/v1/check"] for item in json.loads(body)["items"]]
+        return {item.pop("text"): item for item in items if item.pop("kind") == "comment"}
+
+    wait_for(lambda: latest() == expected, f"the items {expected}")
+    assert {json.loads(body)["context"]["title"] for body in go_between.bodies["/v1/check"]} == {video.title}

@@ -42,25 +42,39 @@ def test_this_was_fine_acts_at_once_and_can_be_undone(site, daemon):
     assert rules(daemon) == []
 
 
-def test_blocking_a_commenter_by_keyboard_reaches_their_danmaku(site, chromium, daemon):
+def test_blocking_a_commenter_by_keyboard_reaches_their_danmaku(site, daemon):
     lines = [Line(MEME, sender=BORE.hash), Line("泪目", sender=BORE.hash), "泪目"]
     site.watch(Video(*lines, comments=[Comment(KIND, BORE), Comment(KIND)]))
     site.scroll_to_comments()
     expect(site.comments()).to_have_count(2)
 
     site.page.get_by_role("link", name=BORE.name).focus()
+    # Tabbing scrolls the page, and the event for that can come after any of the keys.
     for key in ("Tab", "Tab", "Enter", "Tab", "Enter"):
+        site.page.evaluate("dispatchEvent(new Event('scroll'))")
         site.page.keyboard.press(key)
     expect(site.comments()).to_have_count(1)
     assert rules(daemon) == [("block", "user", "5150")]
-    # Someone else wrote 泪目 too, and the two elements look alike.
-    expect(site.on_screen()).to_have_text(["泪目", "泪目"])
-    assert chromium.ask_tab(site.page, "popup:report")["removable"] == 1
+    # Someone else wrote 泪目 too.
+    site.expect_on_screen(["泪目"])
 
     Widgets(site.page).expect("panel", ["This person is now blocked. Undo Close"])
     site.page.keyboard.press("Enter")
     expect(site.comments()).to_have_count(2)
     expect(site.on_screen()).to_have_text([MEME, "泪目", "泪目"])
+
+
+def test_the_shield_stays_for_the_keyboard_when_the_pointer_moves_away(site):
+    site.watch(Video(comments=[Comment(KIND, BORE)]))
+    site.scroll_to_comments()
+    expect(site.comments()).to_have_count(1)
+    site.page.get_by_role("link", name=BORE.name).focus()
+    site.page.mouse.move(2, 2)
+    # Timers fire in order, so the one for the resting pointer has by then.
+    site.page.evaluate("new Promise((resolve) => setTimeout(resolve, 201))")
+    for key in ("Tab", "Tab", "Enter"):
+        site.page.keyboard.press(key)
+    Widgets(site.page).expect("panel", ["Hide lines like this", "Block this person"], tag="BUTTON")
 
 
 def test_a_danmakus_sender_is_blocked_only_if_it_can_be_told(site, daemon):

@@ -4,25 +4,18 @@ from tests.support.browser.lines import HARMLESS, MIXED
 from tests.support.browser.replica import ORIGIN, Line, Video
 
 
-def expect_after_judgement(site, texts):
-    """Any new line is hidden for 200 ms. After a longer timer, only a verdict can be hiding it."""
-    site.push("2023.5.1打卡")
-    site.page.evaluate("new Promise((resolve) => setTimeout(resolve, 210))")
-    expect(site.on_screen()).to_have_text(texts)
-
-
 def test_pushed_lines_are_hidden(site):
     site.watch(Video("泪目"))
     for text in ["nmsl", "哈哈哈哈", "不爱看就滚"]:
         site.push(text)
-    expect_after_judgement(site, ["泪目", "哈哈哈哈"])
+    site.expect_on_screen(["泪目", "哈哈哈哈"])
 
 
 def test_icons_and_badges_are_not_part_of_the_text(site):
     site.watch(Video())
     site.push("前排", liked=True)
     site.push("泪目", liked=True)
-    expect_after_judgement(site, ["99泪目UP主觉得很赞"])
+    site.expect_on_screen(["99泪目UP主觉得很赞"])
 
 
 def test_a_recycled_node_follows_its_text(site):
@@ -36,13 +29,13 @@ def test_a_recycled_node_follows_its_text(site):
     ]:
         site.page.evaluate("player.clear()")
         site.push(text)
-        expect_after_judgement(site, shown)
-    expect(site.page.locator(".bili-danmaku-x-dm")).to_have_count(2)
+        site.expect_on_screen(shown)
+    expect(site.page.locator(".bili-danmaku-x-dm")).to_have_count(1)
 
 
 def test_a_new_line_is_held_before_it_is_painted_but_not_for_long(site, daemon):
     site.watch(Video("泪目"))
-    expect_after_judgement(site, ["泪目"])
+    site.expect_on_screen(["泪目"])
     script = """async () => {
         const node = player.show({ text: 'nmsl' });
         await null;
@@ -63,7 +56,7 @@ def test_filtering_goes_on_across_navigation(site):
     site.page.evaluate("player.seek(401)")
     assert site.loaded() == [*HARMLESS, "哈哈哈哈"]
     site.push("不爱看就滚")
-    expect_after_judgement(site, ["哈哈哈哈"])
+    site.expect_on_screen(["哈哈哈哈"])
 
 
 def test_an_embedded_player_is_filtered_and_counted(site, chromium):
@@ -80,7 +73,7 @@ def test_a_flood_does_not_condemn_its_text(site):
     assert 0 < len(site.loaded()) < 8
     site.page.evaluate("player.clear()")
     site.push("泪目")
-    expect_after_judgement(site, ["泪目"])
+    site.expect_on_screen(["泪目"])
 
 
 def test_what_a_crowd_was_pardoned_for_stays_visible(site, daemon):
@@ -96,4 +89,4 @@ def test_what_a_crowd_was_pardoned_for_stays_visible(site, daemon):
     site.watch(Video(*(Line(ritual, time=number / 20) for number in range(60))))
     assert site.loaded() == [ritual] * 60
     site.push(ritual)
-    expect_after_judgement(site, [ritual, ritual])
+    site.expect_on_screen([ritual, ritual])

@@ -2,44 +2,38 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser.lines import HARMLESS, MIXED
-from tests.support.browser.replica import FILES, Video
+from tests.support.browser.replica import Video
+from tests.support.daemon import wait_for
 
 FETCH_TEXTS = "async (url) => probe.texts(await (await fetch(url)).arrayBuffer())"
 
 
 @pytest.mark.parametrize(
-    ("outage", "state", "notice"),
-    [
-        ("frozen", "LocalGuard is not answering", "answered late"),
-        ("stopped", "Start LocalGuard on this computer", "could not be checked"),
-    ],
+    ("outage", "state"),
+    [("frozen", "LocalGuard is not answering"), ("stopped", "Start LocalGuard on this computer")],
 )
 def test_an_outage_leaves_the_page_alone_and_filtering_resumes_after_it(
-    hasty_site, chromium, daemon, outage, state, notice
+    hasty_site, chromium, daemon, outage, state
 ):
     site = hasty_site
     with getattr(daemon, outage)():
-        video = site.watch(Video(*MIXED))
-        assert site.loaded() == MIXED
-        assert site.page.evaluate(FETCH_TEXTS, video.url() + "&ps=0&pe=120000") == MIXED
-        expect(site.on_screen()).to_have_text(MIXED)
+        site.watch(Video(*MIXED))
+        site.expect_on_screen(MIXED)
+        assert site.page.evaluate(FETCH_TEXTS, site.host(Video(*MIXED)).url()) == MIXED
         popup = chromium.open_popup(over=site.page)
         expect(popup.locator("#trouble-title")).to_have_text(state)
         expect(popup.get_by_role("switch")).to_have_count(0)
+        wait_for(lambda: chromium.badge(site.page) == "!", "the icon to warn")
         if outage == "stopped":
             command = f"python3 start.py serve --port {daemon.port}"
             expect(popup.locator("#trouble-detail")).to_have_text(command)
 
+    popup.bring_to_front()
     expect(popup.locator("#state")).to_have_text("Filtering")
-    expect(site.on_screen()).to_have_text(HARMLESS)
+    site.expect_on_screen(HARMLESS)
     expect(popup.locator("#hidden-count")).to_have_text("6")
-    expect(popup.locator("#notice")).to_contain_text(notice)
-
-    site.page.add_script_tag(path=FILES / "patient.js")
-    popup.get_by_role("button", name="Reload player").click()
     expect(popup.locator("#total-count")).to_have_text("10 loaded")
     expect(popup.locator("#notice")).to_be_hidden()
-    assert site.loaded() == HARMLESS
 
 
 def test_a_restarted_worker_keeps_its_token_and_the_page_its_counts(site, chromium, daemon):
@@ -56,7 +50,7 @@ def test_a_restarted_worker_keeps_its_token_and_the_page_its_counts(site, chromi
     popup = chromium.open_popup(over=site.page)
     expect(popup.locator("#hidden-count")).to_have_text("6")
     popup.get_by_role("switch", name="Filter danmaku").uncheck()
-    expect(popup.locator("#notice")).to_contain_text("brings 6 of them back")
+    site.expect_on_screen(MIXED)
     assert chromium.token(daemon.port) == token
 
 

@@ -14,7 +14,7 @@ from tests.support.daemon import wait_for
 pytestmark = pytest.mark.skipif(not BINARY and not os.environ.get("CI"), reason="Firefox is not installed")
 
 INSULT, KIND = INSULTS[1], HARMLESS[1]
-RECEIVED = "player.loading === 0 && player.danmaku.map((line) => line.text)"
+RECEIVED = "probe.drawable(player)"
 SHOW_AND_LOOK = """Promise.all(arguments[0].map((text) => player.show({ text })))
     .then((nodes) => nodes.map((node) => getComputedStyle(node).visibility))"""
 ON_SCREEN = ".bili-danmaku-x-show"
@@ -100,12 +100,16 @@ def test_pairing_takes_the_allow_click(unpaired, proxy, daemon):
     unpaired.expect(texts("#state"), ["Filtering"])
 
 
-def test_danmaku_are_cut_from_replies(firefox, proxy):
+def test_danmaku_are_withheld_from_the_player_and_cut_from_other_replies(firefox, proxy):
     firefox.close_tabs()
     firefox.stop_background()
-    video = Video(*MIXED)
-    watch(firefox, proxy, video)
+    watch(firefox, proxy, Video(*MIXED))
     firefox.expect(RECEIVED, HARMLESS)
+    firefox.expect(f"{texts(ON_SCREEN)}.sort()", sorted(HARMLESS))
+    assert firefox.evaluate("player.lines.length") == len(MIXED)
+
+    video = Video(*MIXED)
+    proxy.hosting.add(video)
     fetched = "fetch(arguments[0]).then((reply) => reply.arrayBuffer()).then(probe.texts)"
     assert firefox.evaluate(fetched, video.url()) == HARMLESS
 

@@ -89,9 +89,7 @@ def test_this_was_fine_acts_at_once_and_is_listed_and_undone(site, chromium):
     expect(texts(options, HIDDEN)).to_have_text([JUNK[1]])
 
     press(rows(options, HIDDEN), "This was fine")
-    expect(rows(options, HIDDEN)).to_contain_text("Comes back when the player reloads")
-    press(options, "Reload player")
-    expect(site.on_screen()).to_have_text([JUNK[1], "泪目"])
+    site.expect_on_screen([JUNK[1], "泪目"])
 
     go_to(options, "Corrections")
     expect(texts(options, "#correction-list")).to_have_text([JUNK[1], INSULTS[2]])
@@ -135,5 +133,7 @@ def test_a_sender_of_two_hidden_lines_is_offered_and_blocked_only_on_a_click(sit
     stored = options.evaluate(
         "async () => [...Object.keys(await chrome.storage.local.get()), ...Object.keys(localStorage)]"
     )
-    assert [key for key in stored if not key.startswith(("port", "pairing:", "level:"))] == []
+    assert [
+        key for key in stored if not key.startswith(("port", "pairing:", "profile", "paused", "level:"))
+    ] == []
     assert options.title() == "LocalGuard", "a title goes into the browser's history"

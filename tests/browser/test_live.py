@@ -151,23 +151,3 @@ def test_what_a_busy_room_keeps_is_bounded(site, chromium, daemon):
     assert len(hidden["lines"]) == 1000
     assert hidden["omitted"] >= 100
     assert chromium.ask_tab(site.page, "popup:report")["hiddenOn"] == {"live": 1000 + hidden["omitted"]}
-
-
-def test_the_tabs_allowance_admits_a_busy_room_but_not_a_flood(chromium):
-    """Runs the worker's code on a clock of its own, cut off from the daemon."""
-    page = chromium.context.new_page()
-    page.goto(chromium.url("manifest.json"))
-    script = """async ([tabId, linesPerBatch]) => {
-        const { answerContent } = await import('/worker/for-content.js');
-        window.fetch = () => Promise.reject(new TypeError());
-        const message = { type: 'content:judge-lines', context: {}, items: Array(linesPerBatch).fill({}) };
-        const answers = [];
-        for (let now = 0; now < 60_000; now += 30) {
-            performance.now = () => now;
-            // The list and the overlay, each at its fastest pace, and both being asked about again.
-            for (let batch = 0; batch < 3; batch++) answers.push(answerContent(message, tabId).catch(String));
-        }
-        return (await Promise.all(answers)).filter((answer) => answer === null).length;
-    }"""
-    assert page.evaluate(script, [1, 200 * 30 // 1000]) == 0
-    assert page.evaluate(script, [2, 200]) > 4000

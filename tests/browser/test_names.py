@@ -218,10 +218,13 @@ def test_neither_the_page_nor_its_content_scripts_get_the_names(site, chromium, 
         return session.send("Runtime.evaluate", call)["result"].get("value")
 
     protect(open_options(chromium, "names"), "Hoshino", "Hoshi")
-    wait_for(lambda: in_content_script("workerLink.settings?.name_count") == 1, "the tab to hear of it")
+    settings = (
+        "import(chrome.runtime.getURL('content/core/worker-link.js')).then((it) => it.workerLink.settings)"
+    )
+    wait_for(lambda: (in_content_script(settings) or {}).get("name_count") == 1, "the tab to hear of it")
     assert in_content_script("chrome.runtime.sendMessage({ type: 'popup:call', path: '/v1/names' })") is None
     known = [
-        in_content_script("workerLink.settings"),
+        in_content_script(settings),
         in_content_script("chrome.storage.local.get()"),
         site.page.evaluate("[overheard, allMarkup()]"),
     ]

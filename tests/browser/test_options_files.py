@@ -21,7 +21,7 @@ XML_LIST = """<filters>
 <item enabled="true">t=不会出现</item>
 <item enabled="true">t=泪目</item>
 <item enabled="true">r=^.{4}$</item>
-<item enabled="true">r=(?#note)x</item>
+<item enabled="true">r=(unclosed</item>
 <item enabled="true">r=^.{4}$</item>
 <item enabled="true">t#标题</item>
 </filters>"""
@@ -41,7 +41,7 @@ def test_an_import_is_previewed_trimmed_saved_and_undone(site, chromium, daemon,
     expect(texts(options, "#review-rules")).to_have_text(["^.{4}$", "泪目", "不会出现"])
     widest = rows(options, "#review-rules").first
     expect(widest.locator(".examples span")).to_have_text(["哈哈哈哈", "前方高能"])
-    expect(rows(options, "#review-skipped", "(?#note)x")).to_contain_text("not a valid JavaScript regex")
+    expect(rows(options, "#review-skipped", "(unclosed")).to_contain_text("not a valid JavaScript regex")
     expect(rows(options, "#review-skipped", "标题")).to_contain_text("not marked as a word")
     expect(rows(options, "#review-skipped", "^.{4}$")).to_contain_text("listed twice")
     expect(options.locator("#player-reminder")).to_be_hidden()

@@ -23,7 +23,7 @@ def test_own_danmaku_and_comments_stay_while_the_same_words_of_others_go(site, c
     site.page.get_by_placeholder("发一条弹幕").fill("不爱看就滚")
     site.page.get_by_role("button", name="发送").click()
     expect(site.push("前排")).to_have_attribute("data-localguard", "hidden")
-    expect(site.on_screen()).to_have_text([INSULT, "nmsl", "不爱看就滚"])
+    site.expect_on_screen([INSULT, "nmsl", "不爱看就滚"])
 
     site.scroll_to_comments()
     expect(site.page.locator("[data-localguard=folded]")).to_have_count(2)

@@ -3,7 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.support.browser.content import UPLOADER, Comment, Named
-from tests.support.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
+from tests.support.browser.lines import HARMLESS, INSULTS, MIXED
 from tests.support.browser.own_pages import add_name, open_options, press, undo
 from tests.support.browser.replica import Line, Video
 from tests.support.daemon import wait_for
@@ -11,11 +11,6 @@ from tests.support.daemon import wait_for
 
 def row(popup, category):
     return popup.locator(f"[data-category={category}]")
-
-
-def reload_player(popup):
-    popup.get_by_role("button", name="Reload player").click()
-    expect(popup.locator("#notice")).to_be_hidden()
 
 
 def test_it_shows_the_daemons_categories_and_levels(chromium, daemon):
@@ -53,6 +48,28 @@ def test_a_level_is_kept_by_the_daemon_and_survives_its_switch(chromium, daemon)
         expect(ads.locator(":checked[type=radio]")).to_have_count(int(level > 0))
 
 
+def test_each_scope_remembers_its_own_level(site, chromium, daemon):
+    strict = {"scope": "uploader", "id": str(UPLOADER.id), "name": "", "levels": {"junk": 3}}
+    daemon.call("PATCH", "/v1/settings", {"overrides": [strict]})
+    site.watch(Video())
+    popup = chromium.open_popup(over=site.page)
+    junk = row(popup, "junk")
+    expect(junk.get_by_role("radio", name="Strict")).to_be_checked()
+    junk.get_by_role("switch").uncheck()
+    wait_for(lambda: daemon.settings()["overrides"][0]["levels"] == {"junk": 0}, "the uploader's switch")
+
+    popup.get_by_role("radio", name="Everywhere").check()
+    junk.get_by_role("switch").uncheck()
+    wait_for(lambda: daemon.settings()["levels"]["junk"] == 0, "the general switch")
+    junk.get_by_role("switch").check()
+    assert wait_for(lambda: daemon.settings()["levels"]["junk"], "the general level") == 2
+
+    popup.get_by_role("radio", name=f"Uploader: {UPLOADER.name}").check()
+    junk.get_by_role("switch").check()
+    assert wait_for(lambda: daemon.settings()["overrides"][0]["levels"]["junk"], "the uploader's level") == 3
+    popup.evaluate("localStorage.clear()")
+
+
 def test_counts_follow_the_video_in_the_player(site, chromium):
     site.watch(Video("nmsl", "泪目", "前排", Line("2023.5.1打卡", time=200)))
     popup = chromium.open_popup(over=site.page)
@@ -72,76 +89,6 @@ def test_counts_follow_the_video_in_the_player(site, chromium):
     site.page.evaluate("navigateTo", site.host(Video("前排", "泪目")).cid)
     expect(popup.locator("#total-count")).to_have_text("2 loaded")
     expect(popup.locator("#hidden-count")).to_have_text("1")
-
-
-def test_a_switch_turned_on_acts_at_once_and_off_again_needs_no_reload(site, chromium, daemon):
-    daemon.call("PATCH", "/v1/settings", {"levels": {"junk": 0}})
-    site.watch(Video("泪目", *JUNK))
-    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
-    popup = chromium.open_popup(over=site.page)
-    site.requests.clear()
-
-    row(popup, "junk").get_by_role("switch").check()
-    expect(site.on_screen()).to_have_text(["泪目"])
-    expect(popup.locator("#hidden-count")).to_have_text("2")
-
-    row(popup, "junk").get_by_role("switch").uncheck()
-    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
-    expect(popup.locator("#hidden-count")).to_have_text("0")
-    expect(popup.locator("#notice")).to_be_hidden()
-    assert site.requests == []
-
-
-def test_a_switch_turned_off_brings_cut_lines_back_with_one_click(site, chromium):
-    site.watch(Video("泪目", "nmsl", *JUNK))
-    popup = chromium.open_popup(over=site.page)
-
-    row(popup, "junk").get_by_role("switch").uncheck()
-    expect(popup.locator("#notice")).to_contain_text("brings 2 of them back")
-    assert popup.locator("body").bounding_box()["height"] <= 600, "taller than a popup may be"
-    reload_player(popup)
-    expect(site.on_screen()).to_have_text(["泪目", *JUNK])
-    expect(popup.locator("#hidden-count")).to_have_text("1")
-
-
-def test_the_master_switch_pauses_and_resumes_everything(site, chromium):
-    site.watch(Video(*MIXED))
-    pushed = site.push(INSULTS[0])
-    popup = chromium.open_popup(over=site.page)
-    master = popup.get_by_role("switch", name="Filter danmaku")
-
-    master.uncheck()
-    expect(popup.locator("#state")).to_have_text("Paused")
-    expect(pushed).to_be_visible()
-    reload_player(popup)
-    expect(site.on_screen()).to_have_text(MIXED)
-
-    master.check()
-    expect(site.on_screen()).to_have_text(HARMLESS)
-
-
-def test_a_category_that_text_cannot_show_takes_one_click_to_turn_on(site, chromium, daemon):
-    daemon.call("PATCH", "/v1/settings", {"levels": {"flood": 0}})
-    site.watch(Video(*(Line("泪目", time=second, sender="ab12") for second in range(8))))
-    assert len(site.loaded()) == 8
-    popup = chromium.open_popup(over=site.page)
-
-    row(popup, "flood").get_by_role("radio", name="Balanced").check()
-    expect(popup.locator("#notice")).to_contain_text("hides 6 more")
-    reload_player(popup)
-    expect(row(popup, "flood").locator(".count")).to_have_text("6")
-    assert len(site.loaded()) == 2
-
-
-def test_settings_changed_elsewhere_reach_an_open_page(site, daemon):
-    site.watch(Video())
-    junk = site.push("前排")
-    expect(site.push("泪目")).to_be_visible()
-    expect(junk).to_be_hidden()
-
-    daemon.call("PATCH", "/v1/settings", {"levels": {"junk": 0}})
-    site.push("哈哈哈哈")
-    expect(junk).to_be_visible()
 
 
 def test_the_port_can_be_changed(chromium, daemon, elsewhere):
@@ -184,6 +131,17 @@ def test_the_shortcut_pauses_and_resumes_and_the_icon_says_so(site, chromium, da
         wait_for(lambda badge=badge: chromium.badge(site.page) == badge, f"the icon to say {badge}")
         expect(insult).to_be_visible(visible=not enabled)
         assert daemon.settings()["enabled"] == enabled
+
+
+def test_the_icon_says_off_again_after_a_restart_of_the_browser(site, chromium, daemon):
+    daemon.call("PATCH", "/v1/settings", {"enabled": False})
+    site.watch(Video())
+    wait_for(lambda: chromium.badge(site.page) == "off", "the icon")
+    site.page.goto(chromium.url("manifest.json"))
+    site.page.evaluate("chrome.action.setBadgeText({ text: '' })")
+    # A browser does not restart with an extension from its command line, so this raises the event.
+    chromium.context.service_workers[-1].evaluate("chrome.runtime.onStartup.dispatch()")
+    wait_for(lambda: chromium.badge(site.page) == "off", "the icon")
 
 
 def test_an_uploader_and_a_series_get_levels_of_their_own(site, chromium, daemon):

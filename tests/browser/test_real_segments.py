@@ -1,4 +1,5 @@
 import hashlib
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -23,9 +24,14 @@ def without(data, ranges):
 
 def settled(daemon, data):
     """The answer once mBERT has seen every line. Until then it depends on the machine's speed."""
-    pending = daemon.call("POST", "/v1/segment", data).get("pending", [])
-    daemon.call("POST", "/v1/check", {"items": [{"text": text} for text in pending]})
-    return daemon.call("POST", "/v1/segment", data)
+    path = f"/v1/segment?{urlencode({'title': Video().title})}"
+    pending = daemon.call("POST", path, data).get("pending", [])
+    daemon.call(
+        "POST",
+        "/v1/check",
+        {"items": [{"text": text} for text in pending], "context": {"title": Video().title}},
+    )
+    return daemon.call("POST", path, data)
 
 
 def test_the_busiest_segment_plays(site, chromium, daemon, segments):
@@ -54,5 +60,6 @@ def test_the_busiest_segment_plays(site, chromium, daemon, segments):
 def test_the_page_gets_every_byte_that_the_daemon_kept(site, daemon, segments, name):
     data = (segments / name).read_bytes()
     kept = without(data, settled(daemon, data)["remove"])
+    site.set_engine("absent")
     video = site.watch(Video(segments={2: data}))
     assert site.page.evaluate(LOAD_DIGEST, video.url(2)) == hashlib.sha256(kept).hexdigest()

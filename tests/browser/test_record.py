@@ -28,7 +28,7 @@ def test_the_list_the_badge_and_the_timeline_follow_the_page(site, chromium):
     insults = [line for line in hidden if line["reason"]["category"] == "abuse"]
     assert [[line.get(key) for key in ("kind", "text", "time", "sender", "cut")] for line in insults] == [
         ["comment", INSULT, None, "9001", False],
-        ["danmaku", INSULT, 200, TROLL.hash, True],
+        ["danmaku", INSULT, 200, TROLL.hash, False],
         ["danmaku", "nmsl", 100, None, False],
     ]
     assert all(line["reason"]["spans"] for line in insults)
@@ -70,10 +70,8 @@ def test_new_rules_reach_what_the_page_already_has(site, chromium, daemon):
     drafts = [{"type": "word", "pattern": "好听"}]
     drafts += [{"action": "allow", "type": "word", "pattern": word} for word in (JUNK, "up主")]
     daemon.call("POST", "/v1/rules", {"rules": drafts})
-    chromium.tell_tabs()
 
-    expect(site.on_screen()).to_have_text(["泪目", INSULT])
-    wait_for(lambda: chromium.ask_tab(site.page, "popup:report")["restorable"] == 1, "the reply's renewal")
+    site.expect_on_screen([JUNK, "泪目", INSULT])
     assert chromium.ask_tab(site.page, "popup:report")["hidden"] == {"rule": 1}
 
 

@@ -38,13 +38,6 @@ def test_a_kill_during_judgement_releases_the_original_and_a_restart_resumes(sit
     wait_for(lambda: chromium.ask_tab(site.page, "popup:report")["total"] == len(MIXED) + 2, "the reply")
 
 
-def test_a_frozen_daemons_late_answer_still_hides(hasty_site, daemon):
-    with daemon.frozen():
-        hasty_site.watch(Video(*MIXED))
-        expect(hasty_site.on_screen()).to_have_text(MIXED)
-    expect(hasty_site.on_screen()).to_have_text(HARMLESS)
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a script that runs by itself")
 def test_an_upgrade_keeps_the_pairing_and_one_without_tokens_pairs_again(site, chromium, elsewhere, tmp_path):
     home, program = tmp_path / "home", tmp_path / "localguard"

@@ -21,6 +21,7 @@ def insult(daemon):
 
 def test_the_page_learns_byte_ranges_and_never_the_token(site, chromium, daemon):
     site.add_script("eavesdropper.js")
+    site.set_engine("absent")
     site.watch(Video(*MIXED))
     site.push("nmsl")
     expect(site.on_screen()).to_have_text(HARMLESS)
@@ -32,6 +33,13 @@ def test_the_page_learns_byte_ranges_and_never_the_token(site, chromium, daemon)
     assert any(message.startswith("[[") for message in overheard)
     assert chromium.token(daemon.port) not in everything
     assert "abuse" not in everything
+
+
+def test_a_page_can_load_only_the_content_modules_of_the_extensions_files(site, chromium):
+    site.watch(Video())
+    script = "(url) => fetch(url).then(({ ok }) => ok, () => false)"
+    paths = ["content/main.js", "manifest.json", "worker/daemon.js", "ui/options/options.html"]
+    assert [site.page.evaluate(script, chromium.url(path)) for path in paths] == [True, False, False, False]
 
 
 def test_a_web_page_cannot_use_the_daemon_even_with_a_token(site, chromium, daemon):

@@ -8,15 +8,14 @@ from tests.support.browser.lines import HARMLESS, MIXED
 from tests.support.browser.replica import Line, Video
 
 
-@pytest.mark.parametrize("api", [None, {"oldest": 1, "newest": 4}])
-def test_a_daemon_that_serves_its_protocol_is_used(site, go_between, api):
-    go_between.changes["/v1/health"] = {"version": "7.0.0", "api": api}
+def test_a_daemon_that_serves_its_protocol_is_used(site, go_between):
+    go_between.changes["/v1/health"] = {"version": "7.0.0", "api": {"oldest": 1, "newest": 4}}
     site.watch(Video(*MIXED))
     assert site.loaded() == HARMLESS
 
 
 @pytest.mark.parametrize(
-    ("protocol", "advice"), [(2, "Update this extension"), (0, "Update the LocalGuard program")]
+    ("protocol", "advice"), [(3, "Update this extension"), (1, "Update the LocalGuard program")]
 )
 def test_any_other_gets_no_text_and_the_pages_say_which_to_update(
     site, chromium, go_between, protocol, advice

@@ -61,9 +61,10 @@ def test_events_and_state_are_those_of_an_unfiltered_request(site, video, subtes
             assert site.page.evaluate(script, video.url()) == native
 
 
-def test_the_player_gets_only_harmless_lines(site):
+def test_a_player_that_cannot_be_hooked_gets_only_harmless_lines(site):
+    site.set_engine("absent")
     site.watch(Video(*MIXED))
-    assert site.loaded() == HARMLESS
+    assert site.received() == HARMLESS
 
 
 def test_every_form_of_segment_url_is_filtered_and_no_other(site, video):

@@ -5,8 +5,14 @@ import { find, say } from "../dom.js";
 import { askFrames, reportOf } from "../tab.js";
 import { fillChoices } from "./filters.js";
 
+/**
+ * @import {
+ *   HiddenList, Item, LineList, PageReport, PlayerList, TabMessage
+ * } from "../../shared/messages.js"
+ */
+
 // A tab that is busy, or stopped at a dialog, must not hold up the others.
-const PATIENCE_MS = 5000;
+const TAB_TIMEOUT_MS = 5000;
 
 const select = find("#page-choice select", HTMLSelectElement);
 
@@ -15,7 +21,7 @@ async function openPages() {
   const tabs = await chrome.tabs.query({ discarded: false });
   tabs.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
   const asking = tabs.map(async ({ id = -1, frozen }) => {
-    const givingUp = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+    const givingUp = new Promise((resolve) => setTimeout(resolve, TAB_TIMEOUT_MS, null));
     /** @type {PageReport | null} */
     const report = frozen ? null : await Promise.race([reportOf(id), givingUp]);
     return report ? [{ id, report }] : [];

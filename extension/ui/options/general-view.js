@@ -6,6 +6,8 @@ import { download } from "../download.js";
 import { asDataUrl, chooseFilesWith } from "./files.js";
 import { announce } from "./toast.js";
 
+/** @import { Settings } from "../../shared/messages.js" */
+
 const chooseButton = find("#choose-backup", HTMLButtonElement);
 const question = find("#restore-choice", HTMLElement);
 

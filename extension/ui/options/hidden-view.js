@@ -4,7 +4,6 @@ import { categoryName, inOrder } from "../categories.js";
 import { button, find, make, say, setText } from "../dom.js";
 import { findingDetail, markedText } from "../finding.js";
 import { showReloadNotice } from "../reload-notice.js";
-import { levelsWith, scopesOf } from "../scopes.js";
 import { chosenPage } from "./chosen-page.js";
 import { fillChoices, fillSurfaces, searchFor } from "./filters.js";
 import { foldCopies, inPageOrder, lineRow } from "./line-row.js";
@@ -12,6 +11,8 @@ import { PagedList } from "./paged-list.js";
 import { correct, correctedTo, rulebook } from "./rulebook.js";
 import { offerSenders } from "./senders.js";
 import { Timeline } from "./timeline.js";
+
+/** @import { HiddenLine, HiddenList } from "../../shared/messages.js" */
 
 /** @typedef {{line: HiddenLine, copies: number, details: string[]}} Entry */
 
@@ -87,20 +88,13 @@ function refilter() {
   draw();
 }
 
-/** @param {Settings} settings */
-async function load(settings) {
+async function load() {
   const loading = ++latestLoad;
   const { lines: told, omitted } = await chosenPage.hiddenLines();
   if (loading !== latestLoad) return;
   const isFine = correctedTo("allow");
   const lines = told.filter((line) => line.cut || !isFine(line));
-  const levels = levelsWith(settings, scopesOf(settings, chosenPage.report));
-  for (const line of lines) {
-    if (isFine(line)) line.reason = null;
-    const applying = line.findings.filter((finding) => (levels[finding.category] ?? 0) >= finding.level);
-    const others = applying.filter((finding) => JSON.stringify(finding) !== JSON.stringify(line.reason));
-    line.findings = line.reason ? [line.reason, ...others] : [];
-  }
+  for (const line of lines) if (isFine(line)) Object.assign(line, { reason: null, findings: [] });
   hidden = { lines: lines.sort(inPageOrder), omitted };
 
   const present = new Set(lines.flatMap(({ findings }) => findings.map((finding) => finding.category)));

@@ -3,6 +3,8 @@
 import { button, make, say } from "../dom.js";
 import { chosenPage } from "./chosen-page.js";
 
+/** @import { Item } from "../../shared/messages.js" */
+
 /** @typedef {Item & {name?: string}} PageLine */
 
 /** @param {number} seconds */

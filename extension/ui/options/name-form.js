@@ -22,7 +22,11 @@ export function shortNameWarning({ name, aliases }) {
  */
 function takePastedLines(field) {
   field.onpaste = (event) => {
-    const lines = event.clipboardData?.getData("text").trim().split(/[\r\n]+/) ?? [];
+    const lines =
+      event.clipboardData
+        ?.getData("text")
+        .trim()
+        .split(/[\r\n]+/) ?? [];
     if (lines.length < 2) return;
     event.preventDefault();
     const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];

@@ -8,6 +8,8 @@ import { nameForm, shortNameWarning } from "./name-form.js";
 import { addName, editName, namebook, removeName } from "./namebook.js";
 import { PagedList } from "./paged-list.js";
 
+/** @import { Settings } from "../../shared/messages.js" */
+
 /** @typedef {import("./namebook.js").ProtectedName} ProtectedName */
 
 const container = find("#name-list", HTMLElement);

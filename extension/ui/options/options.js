@@ -16,6 +16,8 @@ import { rulesView } from "./rules-view.js";
 import { announce } from "./toast.js";
 import { visibleView } from "./visible-view.js";
 
+/** @import { Settings } from "../../shared/messages.js" */
+
 const FIRST_VIEW = "rules";
 
 translatePage();

@@ -5,6 +5,8 @@ import { button, find, make, say } from "../dom.js";
 import { PagedList } from "./paged-list.js";
 import { announce } from "./toast.js";
 
+/** @import { Override, Settings } from "../../shared/messages.js" */
+
 /** @typedef {(override: Override) => Promise<unknown>} Save */
 
 /**

@@ -2,6 +2,8 @@
 
 import { button, make, say, setText } from "../dom.js";
 
+/** @import { Item } from "../../shared/messages.js" */
+
 const PAGE_SIZE = 100;
 const CONTROLS = "button, input, select";
 

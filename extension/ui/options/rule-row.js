@@ -5,6 +5,8 @@ import { button, make, say } from "../dom.js";
 import { ruleName } from "../finding.js";
 import { reachView } from "./reach.js";
 
+/** @import { Kind } from "../../shared/messages.js" */
+
 /**
  * @typedef {import("../daemon.js").Draft} Draft
  * @typedef {import("./reach.js").Reach} Reach

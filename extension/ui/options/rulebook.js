@@ -5,6 +5,8 @@ import { say } from "../dom.js";
 import { skipReason } from "./skipped.js";
 import { announce } from "./toast.js";
 
+/** @import { Item } from "../../shared/messages.js" */
+
 /**
  * @typedef {import("../daemon.js").Rule} Rule
  * @typedef {import("../daemon.js").Draft} Draft

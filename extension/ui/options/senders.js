@@ -5,6 +5,8 @@ import { button, find, make, say, setText } from "../dom.js";
 import { PagedList } from "./paged-list.js";
 import { addRule, rulebook } from "./rulebook.js";
 
+/** @import { HiddenLine } from "../../shared/messages.js" */
+
 /**
  * @typedef {object} Offer
  * @property {"sender" | "user"} type

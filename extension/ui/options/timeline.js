@@ -3,6 +3,8 @@
 import { find, make, say, setText } from "../dom.js";
 import { clock } from "./line-row.js";
 
+/** @import { Item } from "../../shared/messages.js" */
+
 const BARS = 60;
 const LOWEST_PERCENT = 8;
 

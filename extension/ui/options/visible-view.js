@@ -9,6 +9,8 @@ import { PagedList } from "./paged-list.js";
 import { correct, correctedTo } from "./rulebook.js";
 import { amend } from "./toast.js";
 
+/** @import { Item, Settings } from "../../shared/messages.js" */
+
 /** @typedef {import("./line-row.js").PageLine} PageLine */
 
 const search = find("#visible-search", HTMLInputElement);

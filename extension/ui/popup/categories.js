@@ -1,9 +1,15 @@
 // One row for each category that the daemon lists: a switch, a level and this page's count.
 
-import { BALANCED, categoryName, hasLevels, inOrder } from "../categories.js";
+import { categoryName, hasLevels, inOrder } from "../categories.js";
 import { button, find, say, setText, translate } from "../dom.js";
+import { LevelMemory } from "./level-memory.js";
+
+/** @import { Override, PageReport, Settings } from "../../shared/messages.js" */
+/** @import { ShownLevels } from "./scope-choice.js" */
 
 /** @typedef {(category: string, level: number) => unknown} OnLevel */
+
+const memory = new LevelMemory(localStorage);
 
 class Row {
   #category;
@@ -11,6 +17,9 @@ class Row {
   #switch;
   #radios;
   #count;
+  #level = 0;
+  /** @type {Override | undefined} Whose level is shown, unless it is the general one. */
+  #override;
 
   /**
    * @param {string} category
@@ -39,22 +48,24 @@ class Row {
     for (const radio of this.#radios) {
       radio.name = category;
       radio.title = say(`level${radio.value}_hint`);
-      radio.onchange = () => onLevel(category, Number(radio.value));
+      radio.onchange = () => onLevel(category, (this.#level = Number(radio.value)));
     }
   }
 
   /** @param {boolean} isOn */
   flip(isOn) {
-    return this.#onLevel(this.#category, isOn ? this.#lastLevel() : 0);
+    if (!isOn) memory.remember(this.#category, this.#level, this.#override);
+    this.#level = isOn ? memory.recall(this.#category, this.#override) : 0;
+    return this.#onLevel(this.#category, this.#level);
   }
 
   /**
    * @param {number} level
-   * @param {boolean} isOwn Set for this uploader or series alone.
+   * @param {Override | undefined} override
    */
-  showLevel(level, isOwn) {
-    find(".own", HTMLElement, this.element).hidden = !isOwn;
-    if (level > 0) localStorage.setItem(`level:${this.#category}`, `${level}`);
+  showLevel(level, override) {
+    [this.#level, this.#override] = [level, override];
+    find(".own", HTMLElement, this.element).hidden = override?.levels[this.#category] === undefined;
     this.#switch.checked = level > 0;
     for (const radio of this.#radios) radio.checked = Number(radio.value) === level;
   }
@@ -69,10 +80,6 @@ class Row {
   /** @param {number} count */
   showCount(count) {
     setText(this.#count, count > 0 ? count.toLocaleString() : "");
-  }
-
-  #lastLevel() {
-    return Number(localStorage.getItem(`level:${this.#category}`) ?? BALANCED);
   }
 }
 
@@ -106,13 +113,13 @@ class NamesRow extends Row {
 
   /**
    * @param {number} level
-   * @param {boolean} isOwn
+   * @param {Override | undefined} override
    * @param {number} [nameCount]
    */
-  showLevel(level, isOwn, nameCount = 0) {
+  showLevel(level, override, nameCount = 0) {
     [this.#level, this.#nameCount] = [level, nameCount];
     const hasNames = nameCount > 0;
-    super.showLevel(hasNames ? level : 0, isOwn);
+    super.showLevel(hasNames ? level : 0, override);
     setText(this.#manage, say("namesProtected", nameCount));
     find("p.hint", HTMLElement, this.element).hidden = this.#add.hidden = hasNames;
     find(".segments", HTMLElement, this.element).hidden = this.#manage.hidden = !hasNames;
@@ -135,19 +142,19 @@ export class CategoryList {
   }
 
   /**
-   * @param {Settings["levels"]} levels
-   * @param {Settings["levels"]} own Those among them that an uploader or a series has of its own.
+   * @param {ShownLevels} shown
+   * @param {Settings} settings
    * @param {string[]} off The categories whose models failed.
-   * @param {number} [nameCount]
    */
-  showLevels(levels, own, off, nameCount) {
+  showLevels({ levels, override }, settings, off) {
     const categories = inOrder(Object.keys(levels));
     if (categories.join() !== [...this.#rows.keys()].join()) {
       this.#rows = new Map(categories.map((category) => [category, this.#newRow(category)]));
       find("#categories", HTMLElement).replaceChildren(...[...this.#rows.values()].map((row) => row.element));
     }
     for (const [category, row] of this.#rows) {
-      row.showLevel(levels[category] ?? 0, category in own, nameCount);
+      memory.remember(category, settings.levels[category] ?? 0);
+      row.showLevel(levels[category] ?? 0, override, settings.name_count);
       row.showOff(off.includes(category));
     }
   }

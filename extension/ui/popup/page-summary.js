@@ -4,6 +4,8 @@ import { SURFACES } from "../daemon.js";
 import { find, listOf, say, setText } from "../dom.js";
 import { showReloadNotice } from "../reload-notice.js";
 
+/** @import { PageReport, Settings } from "../../shared/messages.js" */
+
 /**
  * @param {string} selector
  * @param {string | false} text
@@ -14,8 +16,7 @@ export function showNotice(selector, text) {
 }
 
 /** @param {PageReport} report */
-function showCounts({ hidden, hiddenOn, restorable, total, surfaces }) {
-  const count = Object.values(hidden).reduce((sum, each) => sum + each, restorable);
+function showCounts({ count, hiddenOn, total, surfaces }) {
   setText(find("#hidden-count", HTMLElement), count.toLocaleString());
   setText(find("#total-count", HTMLElement), total > 0 ? say("loaded", total) : "");
   const parts = SURFACES.filter((kind) => hiddenOn[kind]).map((kind) =>

@@ -1,5 +1,6 @@
 // Connects the popup's controls to the service worker and the open tab.
 
+import { sleep } from "../../shared/timing.js";
 import { watchAccess } from "../access.js";
 import { find, translatePage } from "../dom.js";
 import { StatusLink } from "../status.js";
@@ -11,7 +12,9 @@ import { showDiagnostics } from "./diagnostics.js";
 import { showPage } from "./page-summary.js";
 import { ScopeChoice } from "./scope-choice.js";
 
-const TAB_PATIENCE_MS = 1500;
+/** @import { PageReport, Settings, TabMessage } from "../../shared/messages.js" */
+
+const TAB_TIMEOUT_MS = 1500;
 
 translatePage();
 // The popup could cover the browser's question, so the guide asks it.
@@ -39,7 +42,7 @@ const categories = new CategoryList(
 );
 
 function showLevels() {
-  if (settings) categories.showLevels(...scopes.show(settings, report), categoriesOff, settings.name_count);
+  if (settings) categories.showLevels(scopes.show(settings, report), settings, categoriesOff);
 }
 
 /** @param {TabMessage} [message] */
@@ -81,6 +84,16 @@ function openOptions(view, query = "") {
   return chrome.tabs.create({ url, index: tab && tab.index + 1 });
 }
 
+// A frame tells its count whenever that changes, and also each time that it is asked.
+/** @type {Map<number | undefined, number>} */
+const frameCounts = new Map();
+chrome.runtime.onMessage.addListener((message, sender) => {
+  if (message.type !== "content:count" || sender.tab?.id !== tabId) return;
+  const earlier = frameCounts.get(sender.frameId) ?? message.count;
+  frameCounts.set(sender.frameId, message.count);
+  if (earlier !== message.count) void askTab();
+});
+
 masterSwitch.onchange = () => link.changeSettings({ enabled: masterSwitch.checked });
 find("#status-page", HTMLButtonElement).onclick = () => link.act({ type: "popup:open-status-page" });
 find("#reload", HTMLButtonElement).onclick = () => askTab({ type: "popup:reload-player" });
@@ -90,5 +103,5 @@ find("#see-stopped", HTMLButtonElement).onclick = () => openOptions("rules", "&s
 find("#options", HTMLButtonElement).onclick = () => openOptions("rules");
 
 // The tab first: what it tells moves the switches, and decides whose levels they stand for.
-await Promise.race([askTab(), new Promise((resolve) => setTimeout(resolve, TAB_PATIENCE_MS))]);
+await Promise.race([askTab(), sleep(TAB_TIMEOUT_MS)]);
 void link.poll();

@@ -1,7 +1,12 @@
 // Whose levels the popup shows and changes: the general ones, or this uploader's or series'.
 
+import { levelsInForce } from "../../shared/policy.js";
 import { find, make, say } from "../dom.js";
-import { levelsWith, scopesOf } from "../scopes.js";
+import { scopesOf } from "../scopes.js";
+
+/** @import { Levels, Override, PageReport, Settings } from "../../shared/messages.js" */
+
+/** @typedef {{levels: Levels, override: Override | undefined}} ShownLevels No override: the general ones. */
 
 /** @param {Override} scope */
 const hasOwn = ({ levels }) => Object.keys(levels).length > 0;
@@ -35,7 +40,7 @@ export class ScopeChoice {
   /**
    * @param {Settings} settings
    * @param {PageReport | null} report
-   * @returns {[levels: Settings["levels"], own: Settings["levels"]]}
+   * @returns {ShownLevels}
    */
   show(settings, report) {
     this.#scopes = scopesOf(settings, report);
@@ -43,7 +48,10 @@ export class ScopeChoice {
     if (names !== this.#drawn) this.#draw();
     this.#drawn = names;
     find("#reset-scope", HTMLElement).hidden = !this.#chosen || !hasOwn(this.#chosen);
-    return [levelsWith(settings, this.#scopes.slice(0, this.#depth)), this.#chosen?.levels ?? {}];
+    const counting = Object.fromEntries(
+      this.#scopes.slice(0, this.#depth).map(({ scope, id }) => [scope, id]),
+    );
+    return { levels: levelsInForce(settings, counting), override: this.#chosen };
   }
 
   /**

@@ -52,10 +52,6 @@ class Chromium:
     def badge(self, page: Page) -> str:
         return self._about(page, "(tabId) => chrome.action.getBadgeText({ tabId })")
 
-    def tell_tabs(self) -> None:
-        """Passes on a change that was made at the daemon, as the extension's own pages do."""
-        self._inside.evaluate("() => chrome.runtime.sendMessage({ type: 'popup:status' })")
-
     def uninstall(self) -> None:
         self._inside.evaluate("() => void setTimeout(() => chrome.management.uninstallSelf())")
 

@@ -50,6 +50,8 @@ class Comment:
     text: str
     author: Named = field(default_factory=stranger)
     replies: Sequence["Comment"] = ()
+    level: int = 5
+    is_pinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,11 @@ class Video:
         return segment(
             *(
                 record(
-                    line.text, id=number, time=line.time, mode=line.mode, sender=line.sender or f"{number:x}"
+                    line.text,
+                    id=self.cid * 10**8 + number,
+                    time=line.time,
+                    mode=line.mode,
+                    sender=line.sender or f"{number:x}",
                 )
                 for number, line in enumerate(self._lines, 1)
                 if start <= line.time * 1000 < end

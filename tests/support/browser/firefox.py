@@ -28,7 +28,7 @@ _EXPECTED_ERRORS = (
     "wss://broadcast.chat.bilibili.com",  # The proxy serves no socket.
     "after context unloaded",  # A closing tab does not await the answer to its last count.
     "NS_ERROR_NOT_INITIALIZED",  # Nor can it set the timer for asking again.
-    "Unknown localization message",  # Optional ones. test_page_words.py sees to the others.
+    "Unknown localization message",  # Optional ones. test_messages.py sees to the others.
 )
 
 

@@ -1,7 +1,8 @@
-"""Stands between the extension and a real daemon, to change its answers or hold back their ends."""
+"""Stands between the extension and a real daemon, to note its requests and change its answers."""
 
 import json
 import threading
+from collections import defaultdict
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,17 +16,14 @@ class GoBetween(ThreadingHTTPServer):
         self.paths: list[str] = []
         # By path: the fields that replace the daemon's. None removes one.
         self.changes: dict[str, dict[str, Any]] = {}
-        # While this is clear, an answer stops short of its verdicts.
-        self.verdicts_pass = threading.Event()
-        self.verdicts_pass.set()
-        self.verdicts_to_lose = 0
+        # By path: the body of each request.
+        self.bodies: defaultdict[str, list[bytes]] = defaultdict(list)
 
     def __enter__(self) -> "GoBetween":
         threading.Thread(target=self.serve_forever, args=[0.05]).start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.verdicts_pass.set()
         self.shutdown()
         self.server_close()
 
@@ -34,9 +32,15 @@ class _Forwarder(BaseHTTPRequestHandler):
     server: GoBetween
 
     def _forward(self) -> None:
+        # The browser may have lost interest, and a long poll may outlast the daemon.
+        with suppress(ConnectionError):
+            self._exchange()
+
+    def _exchange(self) -> None:
         path = self.path.partition("?")[0]
         self.server.paths.append(path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.bodies[path].append(body)
         headers = {name: value for name, value in self.headers.items() if name != "Host"}
         with closing(HTTPConnection("127.0.0.1", self.server.daemon_port)) as daemon:
             daemon.request(self.command, self.path, body, headers)
@@ -46,18 +50,11 @@ class _Forwarder(BaseHTTPRequestHandler):
             fields = json.loads(answer) | changes
             answer = json.dumps({name: value for name, value in fields.items() if value is not None}).encode()
 
-        # The browser may have lost interest.
-        with suppress(ConnectionError):
-            self.send_response(response.status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(answer)))
-            self.end_headers()
-            head, key, verdicts = answer.partition(b'"verdicts"')
-            self.wfile.write(head + key)
-            if key and self.server.verdicts_pass.wait() and self.server.verdicts_to_lose:
-                self.server.verdicts_to_lose -= 1
-            else:
-                self.wfile.write(verdicts)
+        self.send_response(response.status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(answer)))
+        self.end_headers()
+        self.wfile.write(answer)
 
     do_GET = do_POST = do_PATCH = _forward
 

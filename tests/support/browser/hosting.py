@@ -110,7 +110,12 @@ def _numbered(comments: Sequence[Comment]) -> list[dict[str, Any]]:
     return [
         {
             "rpid": number,
-            "member": {"mid": str(comment.author.id), "uname": comment.author.name},
+            "member": {
+                "mid": str(comment.author.id),
+                "uname": comment.author.name,
+                "level_info": {"current_level": comment.level},
+            },
+            "reply_control": {"is_up_top": comment.is_pinned},
             "content": {"message": comment.text},
             "rcount": len(comment.replies),
             "replies": _numbered(comment.replies[:REPLIES_IN_PREVIEW]),
@@ -121,6 +126,7 @@ def _numbered(comments: Sequence[Comment]) -> list[dict[str, Any]]:
 
 def _video_data(video: Video) -> dict[str, Any]:
     return {
+        "cid": video.cid,
         "title": video.title,
         "duration": video.duration,
         "owner": {"mid": video.uploader.id, "name": video.uploader.name},

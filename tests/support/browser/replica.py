@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from playwright.sync_api import Frame, Locator, Page, Request, Route, WebSocketRoute
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from tests.support.browser.content import Line, Named, Post, Room, Video
 from tests.support.browser.hosting import CORS, FILES, ORIGIN, Hosting, is_danmaku_url
@@ -40,6 +41,10 @@ class Replica:
         """Runs a file of site/ in the next page, ahead of the extension."""
         self.page.add_init_script(path=FILES / name)
 
+    def set_engine(self, predicate: Literal["absent", "ignored"]) -> None:
+        """The next page's player cannot be hooked, so its replies are cut."""
+        self.page.add_init_script(f"window.replicaEngine = '{predicate}'")
+
     def log_in(self, viewer: Named) -> None:
         cookie = {"name": "DedeUserID", "value": str(viewer.id), "domain": ".bilibili.com", "path": "/"}
         self.page.context.add_cookies([cookie])  # type: ignore[list-item]
@@ -50,9 +55,14 @@ class Replica:
         return video
 
     def loaded(self, player: str = "player") -> list[str]:
-        """The texts that the player has received, once it has no request open."""
-        self.page.wait_for_function(f"{player}.loading === 0", polling=20)
-        return self.page.evaluate(f"{player}.danmaku.map((line) => line.text)")
+        """The texts that the player has and may draw, once none is loading or being judged."""
+        script = f"window.extensionRuns && probe.drawable({player})"
+        return self.page.wait_for_function(script, polling=20).json_value()
+
+    def received(self) -> list[str]:
+        """With the texts that are withheld."""
+        self.loaded()
+        return self.page.evaluate("player.lines.map((line) => line.text)")
 
     def push(self, text: str, *, liked: bool = False) -> Locator:
         """Sends a line over the socket, and gives its node once the player shows it."""
@@ -65,6 +75,20 @@ class Replica:
 
     def on_screen(self, root: str = "#main") -> Locator:
         return self.page.locator(f"{root} .bili-danmaku-x-show:visible")
+
+    def expect_on_screen(self, texts: list[str]) -> None:
+        """In any order, and once no line is being held for its verdict."""
+        script = """(expected) => {
+            const nodes = [...document.querySelectorAll('#main .bili-danmaku-x-show')];
+            const seen = nodes.filter((node) => node.checkVisibility({ visibilityProperty: true }));
+            return nodes.every((node) => node.getAnimations().length === 0)
+                && `${seen.map((node) => node.textContent).sort()}` === `${expected.sort()}`;
+        }"""
+        try:
+            self.page.wait_for_function(script, arg=texts, polling=20)
+        except PlaywrightTimeout:
+            assert sorted(self.on_screen().all_text_contents()) == sorted(texts)
+            raise
 
     def scroll_to_comments(self) -> None:
         """They load only then."""
@@ -80,7 +104,7 @@ class Replica:
         room = self.host(room or Room())
         self.page.goto(f"https://live.bilibili.com/{room.id}{'?event' if in_frame else ''}")
         frame = self.page.frames[-1]
-        frame.wait_for_function("window.room && document.readyState === 'complete'", polling=20)
+        frame.wait_for_function("window.extensionRuns && document.readyState === 'complete'", polling=20)
         return frame
 
     def _serve(self, route: Route) -> None:

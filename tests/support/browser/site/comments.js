@@ -57,9 +57,11 @@ class RichText extends Component {
 }
 
 class UserInfo extends Component {
-  template = () => [make("div", { id: "info" }, make("div", { id: "user-name" }, make("a")))];
+  template = () => [make("div", { id: "info" }, make("div", { id: "user-name" }, make("a")), this.level)];
+  level = make("div", { id: "user-level", hidden: "" }, make("img"));
 
-  update({ mid, uname }) {
+  update({ mid, uname, level_info: { current_level: level } }) {
+    this.find("img").src = `data:,level_${level}.svg`;
     Object.assign(this.find("a"), { href: `//space.bilibili.com/${mid}`, textContent: uname });
   }
 }

@@ -29,7 +29,8 @@ function decodeSegment(buffer) {
     .filter(([number]) => number === 1)
     .map(([, record]) => new Map(protobufFields(record)))
     .map((fields) => ({
-      time: (fields.get(2) ?? 0) / 1000,
+      dmid: utf8.decode(fields.get(12)),
+      stime: (fields.get(2) ?? 0) / 1000,
       mode: fields.get(3) ?? 1,
       text: utf8.decode(fields.get(7)),
     }));

@@ -5,7 +5,7 @@ window.overheard = [];
 {
   const note = (value) => window.overheard.push(JSON.stringify(value));
   addEventListener("message", ({ data }) => note(data));
-  for (const name of ["ask-facts", "facts", "seek", "reload-player", "shadow-root"]) {
+  for (const name of ["ask-state", "state", "draw", "redraw", "seek", "reload-player", "shadow-root"]) {
     addEventListener(`localguard:${name}`, ({ detail }) => note(detail ?? null), true);
   }
   window.MessageChannel = class extends MessageChannel {

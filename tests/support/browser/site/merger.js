@@ -20,13 +20,15 @@ if (window === top) {
     unhooked.remove();
     const records = [...Map.groupBy(lines, ({ text }) => text)].flatMap(([text, copies]) => {
       const marked = copies.length > 1 ? `₍${subscript(copies.length)}₎${text}` : text;
-      const time = varint(copies[0].time * 1000);
-      return delimited(1, [0x10, ...time, 0x18, copies[0].mode, ...delimited(7, utf8.encode(marked))]);
+      const time = varint(copies[0].stime * 1000);
+      const words = [...delimited(7, utf8.encode(marked)), ...delimited(12, utf8.encode(copies[0].dmid))];
+      return delimited(1, [0x10, ...time, 0x18, copies[0].mode, ...words]);
     });
     return new Uint8Array(records).buffer;
   };
 
-  window.mergerCameFirst = typeof localGuardSite === "undefined";
+  // A proxy, which the extension's `open` is, prints without a name.
+  window.mergerCameFirst = !/^function \(\)/.test(open);
 
   prototype.open = function (method, url, ...rest) {
     this.mergerUrl = new URL(url, location.href).href;

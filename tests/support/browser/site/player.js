@@ -1,5 +1,6 @@
 // A stand-in for the site's player. It asks for segments and recycles nodes as the real one does,
 // but its clock moves only on `seek`, so that a test decides what is on screen.
+// `replicaEngine` says whether its engine's predicate is "obeyed", "ignored" or "absent".
 /* global decodeSegment, make, replicaState */
 /* exported Player */
 "use strict";
@@ -8,10 +9,14 @@ const SEGMENT_SECONDS = 360;
 const SECONDS_ON_SCREEN = 6;
 const ROWS = 16;
 const SHOWN = "bili-danmaku-x-show";
+let pushes = 0;
 
 class Player {
   loading = 0;
-  danmaku = [];
+  loads = 0;
+  lines = [];
+  danmaku = { getDanmakuX: () => this.engine };
+  #paused = false;
   #requested = new Set();
   #time = 0;
 
@@ -32,21 +37,50 @@ class Player {
     return replicaState.duration;
   }
 
+  isPaused() {
+    return this.#paused;
+  }
+
+  play() {
+    this.#paused = false;
+  }
+
+  pause() {
+    this.#paused = true;
+  }
+
   /** Builds new layers, as the site does when it changes video. */
-  open(cid, time = 0) {
+  open(cid) {
     this.cid = cid;
-    this.danmaku = [];
+    this.loads += 1;
+    this.lines = [];
+    this.engine = this.#newEngine();
     this.#requested = new Set();
     this.layer = make("div", { class: "bpx-player-row-dm-wrap" });
+    this.positioned = make("div", { class: "bpx-player-adv-dm-wrap" });
     this.progress = make("div", { class: "bpx-player-progress-wrap" });
     this.clock = make("span");
     const controls = make("div", { class: "bpx-player-control-wrap" }, this.progress, this.clock);
-    this.root.replaceChildren(make("div", { class: "bpx-player-container" }, this.layer, controls));
-    this.seek(time);
+    this.root.replaceChildren(
+      make("div", { class: "bpx-player-container" }, this.layer, this.positioned, controls),
+    );
+    this.seek(0);
   }
 
-  reload() {
-    this.open(this.cid, this.#time);
+  /** Starts over, playing. */
+  async reload() {
+    this.open(this.cid);
+    this.play();
+  }
+
+  openList() {
+    const row = ({ text }) =>
+      make(
+        "li",
+        { class: "dm-info-row" },
+        make("span", { class: "dm-info-dm", title: text }, text.slice(0, 4)),
+      );
+    this.root.after(make("ul", {}, ...this.lines.map(row)));
   }
 
   seek(seconds) {
@@ -84,19 +118,43 @@ class Player {
     return node;
   }
 
+  /** A line from the socket or the send box, which is in no reply. */
+  push(line) {
+    this.#insert([{ ...line, dmid: `${++pushes}`, stime: this.#time, mode: 1 }]);
+  }
+
   /** Frees every node, leaving its text in place. */
   clear() {
     for (const node of this.layer.children) node.classList.remove(SHOWN);
+    for (const line of this.lines) line.on = false;
   }
 
   #draw() {
     this.clear();
-    const due = ({ time, mode }) => mode < 7 && time <= this.#time && time > this.#time - SECONDS_ON_SCREEN;
-    for (const line of this.danmaku.filter(due).slice(0, 4 * ROWS)) this.show(line);
+    const due = this.lines.filter(
+      ({ stime }) => stime <= this.#time && stime > this.#time - SECONDS_ON_SCREEN,
+    );
+    this.#insert(due.filter(({ mode }) => mode < 7).slice(0, 4 * ROWS));
+    const art = due.filter(({ mode }) => mode === 7);
+    this.positioned.replaceChildren(...art.map(({ text }) => make("div", {}, text)));
+  }
+
+  #newEngine() {
+    if (this.root.id !== "main" || window.replicaEngine === "absent") return undefined;
+    return { config: { fn: { filter: () => false } }, manager: { insert: (lines) => this.#insert(lines) } };
+  }
+
+  #insert(lines) {
+    for (const line of lines) {
+      const isBlocked = window.replicaEngine !== "ignored" && this.engine?.config.fn.filter(line);
+      if (line.on || isBlocked) continue;
+      line.on = true;
+      this.show(line);
+    }
   }
 
   #request(query) {
-    const { danmaku } = this;
+    const { lines } = this;
     const xhr = new XMLHttpRequest();
     const video = `type=1&oid=${this.cid}&pid=170001`;
     xhr.open("GET", `//api.bilibili.com/x/v2/dm/wbi/web/seg.so?${video}&${query}&w_rid=0&wts=0`);
@@ -104,8 +162,8 @@ class Player {
     xhr.withCredentials = true;
     xhr.addEventListener("loadend", () => {
       const arrived = xhr.status === 200 ? decodeSegment(xhr.response) : [];
-      for (const line of arrived) danmaku.push(line);
-      if (arrived.length > 0 && danmaku === this.danmaku) this.#draw();
+      for (const line of arrived) lines.push(line);
+      if (arrived.length > 0 && lines === this.lines) this.#draw();
       this.loading -= 1;
     });
     this.loading += 1;

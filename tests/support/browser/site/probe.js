@@ -5,6 +5,17 @@
 window.probe = {
   texts: (buffer) => decodeSegment(buffer).map(({ text }) => text),
 
+  /** The texts that a player has and may draw, or false while some are loading or being judged. */
+  drawable({ loading, lines, engine }) {
+    // Without a text, so that no element is taken for this line.
+    const isAllowed = (id) =>
+      dispatchEvent(
+        new CustomEvent("localguard:draw", { detail: JSON.stringify([id, ""]), cancelable: true }),
+      );
+    if (loading > 0 || !isAllowed("unknown")) return false;
+    return lines.filter(({ dmid }) => !engine || isAllowed(dmid)).map(({ text }) => text);
+  },
+
   /** A request whose `log` notes each event, once for `on…` handlers and once for listeners. */
   watchedRequest() {
     const xhr = Object.assign(new XMLHttpRequest(), { log: [] });

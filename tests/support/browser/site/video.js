@@ -21,7 +21,7 @@ describe(replicaState);
 document.querySelector("#commentapp").append(commentSection);
 window.player = new Player(document.querySelector("#main"), firstCid);
 
-/** The player changes at once, and the rest of the page a moment later. */
+/** The player changes at once, and the rest of the page once its data has come. */
 window.navigateTo = (cid) => {
   history.pushState(null, "", `/video/av${cid}`);
   window.player.open(cid);
@@ -35,7 +35,7 @@ window.hoverOver = (cid) => {
 
 const sendBox = document.querySelector(".bpx-player-dm-input");
 function send() {
-  window.player.show({ text: sendBox.value });
+  window.player.push({ text: sendBox.value });
   sendBox.value = "";
 }
 sendBox.onkeydown = ({ key }) => key === "Enter" && send();
@@ -43,4 +43,4 @@ document.querySelector(".sending button").onclick = send;
 
 // The real socket's framing is not known, and the extension does not read it.
 new WebSocket("wss://broadcast.chat.bilibili.com:7826/sub?platform=web").onmessage = ({ data }) =>
-  window.player.show(JSON.parse(data));
+  window.player.push(JSON.parse(data));

@@ -1,0 +1,106 @@
+// Answers the extension's pages about this frame, and keeps the toolbar's count up to date.
+
+import { site } from "../../shared/site.js";
+import { countHidden } from "./counts.js";
+import { itemOf } from "./line.js";
+import { pageFacts } from "./page-facts.js";
+import { pageLink } from "./page-link.js";
+import { record } from "./record.js";
+import { siteCheck } from "./site-check.js";
+import { verdicts } from "./verdicts.js";
+import { workerLink } from "./worker-link.js";
+
+/** @import { PageReport, TabMessage } from "../../shared/messages.js" */
+
+/** @typedef {ReturnType<typeof record.tallies>} Tallies */
+
+const MAX_LISTED = 5000;
+let toldCount = 0;
+
+/** @param {number} count */
+function tellCount(count) {
+  toldCount = count;
+  return workerLink.send({ type: "content:count", count });
+}
+
+/** @param {Tallies} tallies */
+function kindsPresent(tallies) {
+  return [...new Set(tallies.filter(({ isSeen, isPresent = isSeen }) => isPresent).map(({ kind }) => kind))];
+}
+
+/**
+ * @param {Tallies} tallies
+ * @returns {PageReport}
+ */
+function report(tallies) {
+  const { uploader, series, duration } = pageFacts.latest;
+  return {
+    ...countHidden(tallies),
+    total: tallies.reduce((sum, { total }) => sum + total, 0),
+    removable: tallies.reduce((sum, { removable = 0 }) => sum + removable, 0),
+    late: tallies.some(({ late }) => late),
+    failed: tallies.some(({ failed }) => failed),
+    title: document.title,
+    surfaces: kindsPresent(tallies),
+    unseen: siteCheck.unseen(tallies),
+    uploader,
+    series,
+    streams: tallies.flatMap(({ stream }) => stream ?? []),
+    duration,
+  };
+}
+
+/**
+ * @param {TabMessage} message
+ * @param {Tallies} tallies
+ */
+function answer(message, tallies) {
+  switch (message.type) {
+    case "popup:frames":
+      return tellCount(countHidden(tallies).count).then(() => true);
+    case "popup:report":
+      return report(tallies);
+    case "popup:hidden": {
+      const lines = tallies.flatMap(({ hidden }) => hidden).slice(0, MAX_LISTED);
+      return { lines, omitted: countHidden(tallies).count - lines.length };
+    }
+    case "popup:lines": {
+      const items = tallies.flatMap(({ items = [] }) => items);
+      return { items: items.map((item) => ({ ...itemOf(item), name: item.author?.name })) };
+    }
+    case "popup:diagnostics":
+      return siteCheck.diagnostics(tallies);
+    case "popup:seek":
+      pageLink.send("seek", message.time);
+      return report(tallies);
+    case "popup:reload-player":
+      if (pageFacts.latest.canReload) pageLink.send("reload-player");
+      else if (pageFacts.stream) location.reload();
+      return report(tallies);
+    default:
+      return null;
+  }
+}
+
+export function answerPages() {
+  chrome.runtime.onMessage.addListener((/** @type {TabMessage} */ message, _sender, respond) => {
+    if (message.type === "popup:player-list") {
+      if (window === window.top) respond({ content: localStorage.getItem(site.playerListKey) });
+      return false;
+    }
+    if (!message.type.startsWith("popup:")) return false;
+    pageFacts.read();
+    const tallies = record.tallies();
+    // Frames with nothing to tell stay silent, so that the asker hears one that has.
+    if (kindsPresent(tallies).length === 0 && siteCheck.unseen(tallies).length === 0) return false;
+    void Promise.resolve(answer(message, tallies)).then(respond);
+    return true;
+  });
+
+  record.on("change", () => {
+    const { count } = countHidden(record.tallies());
+    if (count !== toldCount) void tellCount(count);
+  });
+  window.addEventListener("pagehide", () => toldCount > 0 && tellCount(0));
+  window.addEventListener("pageshow", () => verdicts.emit("change"));
+}

@@ -1,0 +1,170 @@
+// The shapes of what the extension's parts exchange with each other and with the daemon. Types only.
+
+/**
+ * @typedef {"danmaku" | "comment" | "live"} Kind
+ * @typedef {{id: string, name: string}} Named
+ * @typedef {Record<string, number>} Levels By category.
+ * @typedef {{scope: "uploader" | "series", levels: Levels} & Named} Override
+ *
+ * @typedef {object} Settings
+ * @property {boolean} enabled
+ * @property {Levels} levels
+ * @property {Partial<Record<Kind, Levels>>} [surfaces]
+ * @property {"fold" | "remove"} [comments]
+ * @property {Override[]} [overrides]
+ * @property {number} [name_count] The protected names themselves never come to a tab.
+ * @property {number} revision
+ *
+ * @typedef {[start: number, end: number]} Span In code points.
+ * @typedef {{holder: Span | null, target: Span | null, expression: Span, polarity: string}} Opinion
+ *
+ * @typedef {object} Finding
+ * @property {string} category
+ * @property {number} level The lowest level at which it applies.
+ * @property {string} source
+ * @property {Span[]} spans
+ * @property {number | string} [rule]
+ * @property {string} [rule_type]
+ * @property {string} [message] The hidden words of an acrostic.
+ * @property {Opinion} [opinion] What was said against a protected name.
+ *
+ * @typedef {object} Item
+ * @property {string} text
+ * @property {Kind} kind
+ * @property {string} [id]
+ * @property {number} [time] Seconds: into the video for a danmaku, since 1970 for a live line.
+ * @property {string} [sender] The site's hash for a danmaku, otherwise the uid.
+ * @property {{name?: string, level?: number}} [author]
+ * @property {string} [parent] The text of the comment that this one answers.
+ * @property {boolean} [pinned]
+ *
+ * @typedef {object} Verdict
+ * @property {string} text
+ * @property {boolean} hide As the daemon saw it then. policy.js says how it stands now.
+ * @property {Finding[]} findings
+ * @property {string} [id]
+ * @property {number} [time]
+ * @property {string} [sender]
+ * @property {number} [severity]
+ * @property {boolean} [own] The viewer sent it.
+ * @property {number} [allowed_by] The id of the allow rule that keeps it visible.
+ */
+
+/**
+ * Between the scripts of page/, and from them to the content scripts.
+ *
+ * @typedef {[start: number, end: number]} ByteRange
+ * @typedef {(content: ArrayBuffer | Blob | string) => Promise<ArrayBuffer | null>} ReplyFilter
+ *   Gives null when the reply is to stay as it is.
+ * @typedef {{method: string, url: string, filter?: ReplyFilter}} FilterQuery
+ *
+ * @typedef {object} DanmakuRequest
+ * @property {string} stream The video part's id, which the site calls `oid` or `cid`.
+ * @property {string} part Tells the replies of one stream apart.
+ * @property {number} start Where in the video the reply begins, in seconds.
+ *
+ * @typedef {object} VideoState
+ * @property {string[]} streams Those of its parts.
+ * @property {unknown} title
+ * @property {{id: unknown, name: unknown}} uploader
+ * @property {{id: unknown, name: unknown}} [collection]
+ * @property {unknown} danmakuCount
+ *
+ * @typedef {object} PageState
+ * @property {unknown} stream
+ * @property {unknown} time
+ * @property {unknown} duration
+ * @property {boolean} isHooked
+ * @property {boolean} canReload
+ * @property {VideoState} [video]
+ * @property {{streamer: unknown, viewer: unknown}} [room]
+ */
+
+/**
+ * From a tab to the service worker. New settings come back on each frame's port.
+ *
+ * @typedef {{stream?: string, uploader?: string, series?: string, title?: string, viewer?: string}} Context
+ * @typedef {{context: Context, hurry: boolean, body?: Blob | string, handle?: string}} ReplyRequest
+ *
+ * @typedef {object} Correction
+ * @property {"allow-line" | "block-line" | "block-sender"} action
+ * @property {Item & {name?: string}} line
+ * @property {string} [stream] Where to look for the sender of a danmaku.
+ *
+ * @typedef {{added: number | string, replaced: object[]}} RuleChange What a correction did to the rules.
+ *
+ * @typedef {{type: "content:hello"}
+ *   | {type: "content:probe", blob: Blob}
+ *   | {type: "content:judge-reply"} & ReplyRequest
+ *   | {type: "content:judge-lines", context: Context, items: Item[], hurry: boolean}
+ *   | {type: "content:count", count: number}
+ *   | {type: "content:correct", correction: Correction}
+ *   | {type: "content:undo", change: RuleChange}} ContentMessage
+ *
+ * @typedef {object} Judgement
+ * @property {Verdict[]} verdicts
+ * @property {string[]} pending Texts whose verdicts are provisional.
+ * @property {number} revision That of the verdicts. The settings may be newer.
+ * @property {Settings} settings
+ *
+ * @typedef {object} ReplyDetails
+ * @property {ByteRange[]} remove One for each verdict that hides, in their order.
+ * @property {string[]} ids Of every line. Only those with findings have verdicts.
+ * @property {string[]} clean The texts without findings.
+ * @property {number} total
+ * @property {string} handle Has the daemon judge the same bytes again.
+ * @property {Context} context
+ *
+ * @typedef {Judgement & ReplyDetails} ReplyJudgement
+ * @typedef {{isForgotten: true, settings: Settings}} ForgottenHandle The bytes have to be sent again.
+ *
+ * @typedef {object} Outcome
+ * @property {"done" | "known" | "refused" | "no-sender"} result
+ * @property {RuleChange} [change]
+ * @property {Settings} settings
+ */
+
+/**
+ * From an extension page to a tab. A frame with nothing to tell does not answer.
+ *
+ * @typedef {{type: "popup:frames"}
+ *   | {type: "popup:report"}
+ *   | {type: "popup:reload-player"}
+ *   | {type: "popup:hidden"}
+ *   | {type: "popup:lines"}
+ *   | {type: "popup:player-list"}
+ *   | {type: "popup:diagnostics"}
+ *   | {type: "popup:seek", time: number}} TabMessage
+ *
+ * @typedef {object} PageReport Answers `popup:report`, `popup:reload-player` and `popup:seek`.
+ * @property {number} total Lines that were judged: the danmaku of replies, comments and chat rows.
+ * @property {number} count Lines that the viewer does not see, with the restorable.
+ * @property {Record<string, number>} hidden By category.
+ * @property {Partial<Record<Kind, number>>} hiddenOn By surface, with the restorable.
+ * @property {number} restorable Cut from replies, though the settings now allow them.
+ * @property {number} removable To be hidden, but only a freshly cut reply can leave them out.
+ * @property {boolean} late
+ * @property {boolean} failed
+ * @property {string} title
+ * @property {Kind[]} surfaces Those that this frame has.
+ * @property {Kind[]} unseen Those that the page plainly has, but where no line was seen.
+ * @property {Named | null} uploader
+ * @property {Named | null} series
+ * @property {string[]} streams For `GET /v1/lines`.
+ * @property {number | null} duration Of the video, in seconds.
+ *
+ * @typedef {object} HiddenDetails
+ * @property {string} [name] The sender's.
+ * @property {Finding[]} findings Those that hide it, the surest first.
+ * @property {Finding | null} reason The first of them. Null if a reload would bring it back.
+ * @property {number} [severity]
+ * @property {boolean} cut Left out of a reply, so that only a reload can show it.
+ *
+ * @typedef {Item & HiddenDetails} HiddenLine
+ * @typedef {{lines: HiddenLine[], omitted: number}} HiddenList Answers `popup:hidden`.
+ * @typedef {{items: (Item & {name?: string})[]}} LineList Answers `popup:lines`.
+ * @typedef {{content: string | null}} PlayerList Answers `popup:player-list`.
+ * @typedef {Record<string, unknown>} Diagnostics Answers `popup:diagnostics`.
+ */
+
+export {};
