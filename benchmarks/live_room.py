@@ -130,7 +130,9 @@ def main(seconds: int) -> None:
     ):
         # The model still judges every line. The rule keeps its misses from counting as slow verdicts.
         daemon.call("POST", "/v1/rules", {"rules": [{"type": "word", "pattern": INSULT}]})
+        popup = chromium.open_popup()
         wait_for(lambda: chromium.token(port), "pairing")
+        popup.close()
         click.echo(f"Filtering, {seconds} s at {PER_SECOND} messages a second, in the list and the overlay")
         rush(chromium, seconds)
         click.echo(f"Longest hold with the daemon frozen: {longest_hold_ms(chromium, daemon):.0f} ms")
