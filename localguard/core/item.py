@@ -62,7 +62,8 @@ class Item:
     @property
     def people(self) -> int:
         """pakku merges video danmaku only; elsewhere its mark is the sender's own text."""
-        return max(self.count, merged_count(self.text)) if self.kind == "danmaku" else self.count
+        may_be_marked = self.kind == "danmaku" and ("₎" in self.text or "]" in self.text)
+        return max(self.count, merged_count(self.text)) if may_be_marked else self.count
 
 
 @dataclass(slots=True)

@@ -47,10 +47,6 @@ class Policy:
                 verdict.count = merge.total
         return verdict
 
-    def hides_line(self, line: Line) -> bool:
-        """By what has been found so far."""
-        return bool(line.findings) and self.decide(line).hide
-
     def merging_level(self, category: str, kind: Kind) -> int:
         """Of `repeat` or `density`, which are looked for only where they would hide."""
         return self.levels[kind].get(category, OFF) if self._merges and kind != "comment" else OFF
@@ -65,15 +61,18 @@ class Policy:
     def hides(self, findings: Iterable[Finding], kind: Kind = "danmaku", *, spared: bool = False) -> bool:
         """`spared` is for the viewer's own line, and one that an allow rule matches."""
         levels = self.levels[kind]
-        return (
-            self._enabled
-            and not spared
-            and any(levels.get(finding.category, OFF) >= finding.level for finding in findings)
-        )
+        if self._enabled and not spared:
+            for finding in findings:
+                if levels.get(finding.category, OFF) >= finding.level:
+                    return True
+        return False
 
     def _after_pardons(self, line: Line) -> tuple[Finding, ...]:
         """A pardon drops a finding or raises its level, so that the findings show it at any setting."""
         item, findings = line.item, line.findings
+        if len(findings) == 1 and findings[0].category in _OF_THE_SCREEN:
+            # Half of a busy video's lines.
+            return findings
         if item.pinned or (item.kind == "comment" and self._uploader and is_from(item, self._uploader)):
             findings = tuple(filter(_reaches_the_uploader, findings))
         return tuple(

@@ -3,49 +3,62 @@
 import re
 from functools import lru_cache
 
+from localguard.text.sounds import sounds_of
 from localguard.text.typos import SHORTEST, differ_by_typo
-from localguard.text.wording import is_respelling, means_alike, stem_of, wording_key
+from localguard.text.wording import PARTICLES, is_respelling, means_alike, stem_of, without_decoration
 
 # One typo leaves one end of a long line as it is.
 _END = (SHORTEST - 2) // 2
-_CACHED = 4096
+_CLOSING_MARKS = "!~。.,… "
+# They only make a line warmer, where other emoji can turn it around.
+_ORNAMENTS = re.compile(r"[❤♥♡❣💕💖💗☆★✪✧✿❀♪♫✨🌸🎉]+")
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 
 
 def _whole_lines(*groups: str) -> tuple[re.Pattern[str], list[str]]:
     """Each group is its usual spelling, a space, and a pattern of the others."""
     usual, patterns = zip(*(group.split() for group in groups), strict=True)
     alternatives = "|".join(f"({pattern})" for pattern in patterns)
-    return re.compile(rf"(?:{alternatives})(?=[!~。.,…]*\Z)"), list(usual)
+    return re.compile(rf"(?:{alternatives})[{_CLOSING_MARKS}]*\Z"), list(usual)
 
 
 # Exclamations too short for their sound to tell.
 _SPELLINGS = _whole_lines(
-    "草 艹+|艸+",
+    "草 [草艹艸]+",
     "卧槽 [卧我握窝沃][槽草艹操曹]+|woc|wc",
     "牛逼 牛[逼比批b]+|nb",
     "666 6+",
+    "ohh o+h+",
     "hhh h{2,}",
-    "哈哈 [哈蛤]+",
+    "哈哈 [哈蛤]{2,}",
 )
 _LAUGHTER = _whole_lines("哈哈 [啊哇]?[哈蛤h]{2,}|(?:ha){2,}|23{2,}|w{3,}|笑死我?了?|xswl")
 _INTENSIFIER = re.compile(r"\A(?:真的?是?|实在是?|简直|也?太|好|很|超级?|非常|特别)+(?=[^\W不没假像吗]\w)")
+_DECORATED = re.compile(r"\[|233|hhh|www")
 
 
-@lru_cache(_CACHED)
 def variant_keys(text: str) -> tuple[str, ...]:
-    """Variants share at least one of these."""
-    key = wording_key(_usual(text, _SPELLINGS))
-    return (key, f"\n{key[:_END]}", f"{key[-_END:]}\n") if len(key) >= SHORTEST - 1 else (key,)
+    """Variants share one of these: their different sounds in order or, after a typo, one end of the line."""
+    if _DECORATED.search(text):
+        text = without_decoration(_plain(text)).strip() or _plain(text)
+    elif _SPELLINGS[0].match(text):
+        text = _plain(text)
+    sounds = text.translate(_KEY_SOUNDS)
+    key = "".join(dict.fromkeys(sounds or sounds_of(_plain(text))))
+    # Typos are known only in Chinese, whose characters take three bytes each.
+    is_long = len(key) >= 2 * _END and len(sounds.encode()) - len(sounds) >= 2 * 2 * _END
+    return (key, sounds[:_END], sounds[-_END:]) if is_long else (key,)
 
 
-@lru_cache(_CACHED)
+@lru_cache(4096)
 def are_variants(one: str, other: str) -> bool:
-    one, other = _usual(one, _SPELLINGS), _usual(other, _SPELLINGS)
+    one, other = _plain(one), _plain(other)
     if one == other:
         return True
-    if variant_keys(one)[0] == variant_keys(other)[0]:
-        return (is_respelling(one, other) or is_respelling(other, one)) and means_alike(one, other)
-    return differ_by_typo(stem_of(one), stem_of(other)) and means_alike(one, other)
+    is_alike = (
+        is_respelling(one, other) or is_respelling(other, one) or differ_by_typo(stem_of(one), stem_of(other))
+    )
+    return is_alike and means_alike(one, other)
 
 
 def gist(text: str) -> str:
@@ -53,6 +66,27 @@ def gist(text: str) -> str:
     return _INTENSIFIER.sub("", _usual(text, _LAUGHTER))
 
 
+def _plain(text: str) -> str:
+    """Without what never changes a line's sense. The site's own shouts come in brackets: [前方高能]."""
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = bracketed[1]
+    return _usual(_ORNAMENTS.sub("", text).rstrip(_CLOSING_MARKS) or text, _SPELLINGS)
+
+
 def _usual(text: str, spellings: tuple[re.Pattern[str], list[str]]) -> str:
     pattern, usual = spellings
     return usual[match.lastindex - 1] if (match := pattern.match(text)) and match.lastindex else text
+
+
+class _KeySounds(dict[int, str | None]):
+    """A `str.translate` table to each letter's sound. It drops symbols, and what sounds like a particle."""
+
+    def __missing__(self, code_point: int) -> str | None:
+        sound = sounds_of(chr(code_point))
+        kept = sound if sound.isalnum() and sound not in sounds_of(PARTICLES) else None
+        if len(self) < 20_000:
+            self[code_point] = kept
+        return kept
+
+
+_KEY_SOUNDS = _KeySounds()

@@ -17,7 +17,7 @@ _CLOSING_LAUGH = re.compile(r"(?<=[^a-z0-9.])(?:23{2,}|h{3,}|w{3,})\W*\Z")
 _NOT_WORDS = re.compile(r"[\W_]+")
 _RUN = re.compile(r"(.)\1+", re.DOTALL)
 _REPEATED_PHRASE = re.compile(r"(.{2,12}?)\1+")
-_PARTICLES = "啊呀哇啦哦喔噢呐吧哈了"
+PARTICLES = "啊呀哇啦哦喔噢呐吧哈了"
 _LAUGHTER = "哈嘿呵嘻呜啊嗯哦哇hw"
 
 _NUMBER = re.compile(
@@ -74,7 +74,7 @@ class _Wording(NamedTuple):
 
 def wording_key(text: str, *, any_numbers: bool = False) -> str:
     """Ignores punctuation, emotes, stretching, repetition, closing particles and homophones."""
-    words = _without_decoration(text)
+    words = without_decoration(text)
     letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words) if any_numbers else words)
     return _without_particles(_syllables_of(_unrepeated(letters or text)), _particle_sounds())
 
@@ -105,6 +105,7 @@ def means_alike(one: str, other: str) -> bool:
         and telling_punctuation(one) == telling_punctuation(other)
         and _keeps_tone(one, other, second.stem)
         and _keeps_tone(other, one, first.stem)
+        and not _swaps_words(first.stem, second.stem)
     )
 
 
@@ -122,7 +123,8 @@ def asks_by_mark_alone(text: str) -> bool:
     return bool(_CLOSING_QUESTION.search(text[-200:])) and not _INTERROGATIVE.search(text)
 
 
-def _without_decoration(text: str) -> str:
+def without_decoration(text: str) -> str:
+    """Without emotes and a closing laugh."""
     words = _EMOTE.sub(" ", text) if "[" in text else text
     if "233" in words or "hhh" in words or "www" in words:
         rest = _CLOSING_LAUGH.sub("", words)
@@ -158,16 +160,23 @@ def _without_particles(words: str, particles: str) -> str:
 
 @cache
 def _particle_sounds() -> str:
-    return sounds_of(_PARTICLES)
+    return sounds_of(PARTICLES)
 
 
-@lru_cache(256)
+@lru_cache(1024)
 def _wording(text: str) -> _Wording:
-    words = _without_decoration(text)
+    words = without_decoration(text)
     letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words)) or text
     numbers = (_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words))
     words = _unrepeated(letters)
-    return _Wording(letters, words, _without_particles(words, _PARTICLES), tuple(dict.fromkeys(numbers)))
+    return _Wording(letters, words, _without_particles(words, PARTICLES), _said_once(tuple(numbers)))
+
+
+def _said_once(numbers: tuple[str, ...]) -> tuple[str, ...]:
+    """Only a repetition of them all is dropped, since 0:0:1 is not 0:1:0."""
+    count = len(numbers)
+    periods = (size for size in range(1, count) if count % size == 0 and numbers[size:] == numbers[:-size])
+    return numbers[: next(periods, count)]
 
 
 def _numbers_are_incidental(line: str, original: str) -> bool:
@@ -207,6 +216,8 @@ def _keeps_doubles(wording: _Wording, other: _Wording) -> bool:
 
 
 def _only_misspells(new: str, old: str) -> bool:
+    if new == old:
+        return True
     if _syllables_of(new) != _syllables_of(old):
         return False
     changes = list(_changes(new, old))
@@ -245,6 +256,19 @@ def _is_misspelling(new: str, at: int, old: str, old_at: int) -> bool:
     if len(old) > _SHORT:
         return True
     return not makes and (len(old) > _VERY_SHORT or not is_common(written) or rank(written) > rank(meant) + 1)
+
+
+def _swaps_words(one: str, other: str) -> bool:
+    """In a short line, two common characters are two words (反了, 翻了), unless a neighbour tells the slip."""
+    return len(one) == len(other) <= _VERY_SHORT and any(
+        first != second
+        and sounds_of(first) == sounds_of(second)
+        and is_common(first)
+        and is_common(second)
+        and not (_words_at(one, at) or _words_at(other, at))
+        and not any(first in group and second in group for group in _CONFUSED)
+        for at, (first, second) in enumerate(zip(one, other, strict=True))
+    )
 
 
 def _words_at(stem: str, at: int) -> set[int]:

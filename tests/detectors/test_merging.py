@@ -19,6 +19,7 @@ from localguard.detectors.base import PENDING, Detector
 from localguard.detectors.merging.density import CAPS, SECONDS_ON_SCREEN
 from localguard.detectors.merging.screen import Screen
 from localguard.rules.ruleset import NO_RULES, RuleSet
+from localguard.text.variants import variant_keys
 
 
 @pytest.fixture(scope="module")
@@ -125,6 +126,14 @@ def test_fan_subtitles_own_and_allowed_lines_are_left_alone(judge):
     assert outline(judge(items, viewer="1")) == "1 2 >1"
 
 
+def test_pinned_slogans_are_no_subtitles(judge):
+    slogans = ["春风", "夏雨", "秋叶", "冬雪"]
+    chanters = [item for who in "abcd" for item in lines(slogans, mode=5, sender=who)]
+    assert [each.count for each in judge(chanters) if not each.hide] == [4] * 4
+    shouted = lines([*slogans, "好耶", "好耶！", "好耶~~"], mode=5, sender="fan")
+    assert outline(judge(shouted)) == "1 1 1 1 3 >4 >4"
+
+
 def test_pakkus_counts_are_counted_once(judge):
     assert outline(judge(lines(["₍₅₎好耶", "好耶[x3]", "好耶", "₍₄₎合影"]))) == "9 >0 >0 1"
     assert outline(judge(lines(["好耶[x30]", "好耶"], kind="live"))) == "2 >0"
@@ -215,11 +224,15 @@ def test_a_findings_level_is_the_lowest_that_hides(judge, items):
 
 def test_a_screens_memory_is_bounded():
     screen = Screen("live", 3)
+
+    def place(number, time):
+        return screen.place(Line(Item(""), distinct(number)), variant_keys(distinct(number)), time)
+
     for number in range(200):
-        screen.placements[number] = screen.place(Line(Item(""), distinct(number)), number / 100)
+        screen.placements[number] = place(number, number / 100)
         screen.keep_newest(40)
     assert len(screen.placements) == len(screen) <= 40
-    assert [screen.place(Line(Item(""), distinct(number)), 2).level for number in (0, 199)] == [0, 2]
+    assert [place(number, 2)[1] for number in (0, 199)] == [0, 2]
 
 
 @pytest.mark.parametrize("level", CAPS)

@@ -1,11 +1,10 @@
 """Finds the earlier line that a new one repeats, in a time that does not grow with the video."""
 
 from bisect import bisect_right, insort
-from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from localguard.text.variants import are_variants, variant_keys
+from localguard.text.variants import are_variants
 
 # How many lines under one key are compared with a new one.
 _CANDIDATES = 8
@@ -34,8 +33,8 @@ class Chant:
     text: str
     time: float
     host: Host
+    keys: tuple[str, ...]
     lines: int = 1
-    keys: tuple[str, ...] = ()
 
 
 class Chants:
@@ -47,41 +46,45 @@ class Chants:
         # Each list is in time order.
         self._by_key: dict[str, list[Chant]] = {}
 
-    def find(self, text: str, time: float) -> Chant | None:
+    def find(self, text: str, keys: tuple[str, ...], time: float) -> Chant | None:
         """One whose host is open, if there is such. It may be later than `time`, if it arrived first."""
         known = self._by_text.get(text)
         if known and known.host.is_open and abs(time - known.time) <= self._seconds:
             return known
-        closed = None
-        for key in variant_keys(text):
+        closed, sounds = None, keys[0]
+        for key in keys:
             if chants := self._by_key.get(key):
-                end = bisect_right(chants, time + self._seconds, key=_TIME)
+                end, latest = len(chants), time + self._seconds
+                if chants[-1].time > latest:
+                    end = bisect_right(chants, latest, key=_TIME)
                 for chant in reversed(chants[max(end - _CANDIDATES, 0) : end]):
                     if time - chant.time > self._seconds:
                         break
-                    if chant.text == text or are_variants(text, chant.text):
+                    # A quick test first: a typo brings in one sound at most.
+                    if (
+                        len(sounds.strip(other := chant.keys[0])) <= 1
+                        and len(other.strip(sounds)) <= 1
+                        and (chant.text == text or are_variants(text, chant.text))
+                    ):
                         if chant.host.is_open:
                             self._by_text[text] = chant
                             return chant
                         closed = closed or chant
         return closed
 
-    def add(self, text: str, time: float, host: Host) -> Chant:
-        chant = Chant(text, time, host, 1, variant_keys(text))
-        self._index([chant])
-        return chant
+    def add(self, chant: Chant) -> None:
+        self._all.append(chant)
+        self._by_text[chant.text] = chant
+        for key in chant.keys:
+            if (chants := self._by_key.get(key)) is None:
+                self._by_key[key] = [chant]
+            elif chants[-1].time <= chant.time:
+                chants.append(chant)
+            else:
+                insort(chants, chant, key=_TIME)
 
     def keep_newest(self, count: int) -> None:
         kept = self._all[-count:]
         self._all, self._by_text, self._by_key = [], {}, {}
-        self._index(kept)
-
-    def _index(self, chants: Iterable[Chant]) -> None:
-        for chant in chants:
-            self._all.append(chant)
-            self._by_text[chant.text] = chant
-            for key in chant.keys:
-                if key in self._by_key:
-                    insort(self._by_key[key], chant, key=_TIME)
-                else:
-                    self._by_key[key] = [chant]
+        for chant in kept:
+            self.add(chant)

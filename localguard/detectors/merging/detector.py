@@ -2,16 +2,19 @@
 
 import time
 import weakref
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import chain
 from operator import itemgetter
 
-from localguard.core.categories import LEVELS
+from localguard.core.categories import LEVELS, STRICT
 from localguard.core.finding import Finding, Line, Merge
 from localguard.core.item import Item, Kind
 from localguard.detectors.base import Detection, Detections, Detector, Request
 from localguard.detectors.merging.density import thin
 from localguard.detectors.merging.screen import Placement, Screen
 from localguard.detectors.streams import Streams
+from localguard.text.variants import variant_keys
 
 _KINDS: tuple[Kind, ...] = ("danmaku", "live")
 # The site allows 100, so a longer line is art or no danmaku at all.
@@ -19,7 +22,7 @@ _MOST_CHARACTERS = 300
 _REPEAT = {level: (Finding("repeat", level, "repeat"),) for level in LEVELS}
 _DROPPED = {level: Detection((Finding("density", level, "density"),)) for level in LEVELS}
 
-_Timed = list[tuple[float, Line]]
+_Placed = Sequence[tuple[Line, Placement]]
 
 
 class MergingDetector(Detector):
@@ -48,79 +51,110 @@ class MergingDetector(Detector):
         repeat, density = (policy.merging_level(category, kind) for category in self.categories)
         stream = None if context.is_reply else context.stream
         now = time.time() if stream and kind == "live" else None
-        timed: _Timed = []
-        untimed: _Timed = []
-        for line in lines:
-            if (at := now if line.item.time is None else line.item.time) is None:
-                untimed.append((0, line))
-            else:
-                timed.append((at, line))
-        timed.sort(key=itemgetter(0))
-
-        # Lines without a time count as simultaneous, and take no room.
-        detections = list(_arrange(untimed, Screen(kind, repeat), 0, request))
+        detections: list[tuple[Line, Detection]] = []
+        if now is None and (untimed := [line for line in lines if line.item.time is None]):
+            # They count as simultaneous, and take no room.
+            detections += _Batch(untimed, request, 0).arrange(Screen(kind, repeat), 0)
+            lines = [line for line in lines if line.item.time is not None]
+        batch = _Batch(lines, request, now or 0)
         if stream is None:
-            return [*detections, *_arrange(timed, Screen(kind, repeat), density, request)]
+            return detections + batch.arrange(Screen(kind, repeat), density)
         # After a change of settings, a line that the screen remembers as shown may be hidden.
         basis = (policy.levels[kind], request.settings.names, weakref.ref(request.rules))
         with self._screens.using(
             f"{kind}:{stream}", lambda: Screen(kind, repeat, basis), lambda kept: kept.basis == basis
         ) as screen:
-            return [*detections, *_arrange(timed, screen, density, request, remembers=True)]
+            return detections + batch.join(screen, density, is_live=kind == "live")
 
 
-def _arrange(
-    lines: _Timed, screen: Screen, density: int, request: Request, *, remembers: bool = False
-) -> Iterator[tuple[Line, Detection]]:
-    """Takes the lines in time order."""
-    placed: list[tuple[Line, Placement]] = []
-    hosts = []
-    for at, line in lines:
-        key = _key(line.item) if remembers else None
-        is_shown = not request.policy.hides_line(line)
+class _Batch:
+    """One request's lines of one kind."""
+
+    def __init__(self, lines: Sequence[Line], request: Request, now: float) -> None:
+        """`now` is the time of a line that has none."""
+        self._now = now
+        self._hidden: list[Line] = []
+        self._left_alone: list[Line] = []
+        self._lines: list[Line] = []
+        policy, has_viewer = request.policy, request.context.viewer is not None
+        for line in lines:
+            if line.findings and policy.decide(line).hide:
+                self._hidden.append(line)
+            elif (
+                line.is_subtitle
+                or line.allowed_by is not None
+                or not 0 < len(line.normalised) <= _MOST_CHARACTERS
+                or (has_viewer and policy.is_own(line.item))
+            ):
+                self._left_alone.append(line)
+            else:
+                self._lines.append(line)
+        self._keys = {text: variant_keys(text) for text in {line.normalised for line in self._lines}}
+
+    def arrange(self, screen: Screen, density: int) -> list[tuple[Line, Detection]]:
+        """On a screen that shows nothing else."""
+        lines, keys = self._lines, self._keys
+        if not density and screen.level < STRICT:
+            # Most lines are like no other, and need no place.
+            uses = Counter(chain.from_iterable([keys[line.normalised] for line in lines]))
+            shared = {key for key, count in uses.items() if count > 1}
+            lines = [line for line in lines if not shared.isdisjoint(keys[line.normalised])]
+        placed = [(line, screen.place(line, keys[line.normalised], at)) for at, line in self._in_order(lines)]
+        self._thin(placed, screen, density, is_live=False)
+        return _detections(placed)
+
+    def join(self, screen: Screen, density: int, *, is_live: bool) -> list[tuple[Line, Detection]]:
+        """On a screen that earlier requests have filled, and later ones will."""
         # A count that has been told cannot be taken back, so a pending line joins when it is asked again.
-        if not is_shown or _is_left_alone(line, request) or (remembers and line.is_pending):
-            if key and (earlier := screen.placements.pop(key, None)):
+        pending = [line for line in self._lines if line.is_pending]
+        for line in chain(self._hidden, self._left_alone, pending):
+            if earlier := screen.placements.pop(_key(line.item), None):
                 _withdraw(earlier, line.item)
-            if is_shown and density and not line.is_pending:
+        known, new = [], []
+        for at, line in self._in_order([line for line in self._lines if not line.is_pending]):
+            earlier = screen.placements.get(key := _key(line.item))
+            if earlier and (earlier[0].is_open or earlier[0].dropped_at):
+                known.append((line, earlier))
+            else:
+                new.append((line, placement := screen.place(line, self._keys[line.normalised], at)))
+                if key:
+                    screen.placements[key] = placement
+        self._thin(new, screen, density, is_live=is_live)
+        for line, (host, level) in new:
+            if not level and _key(line.item) is None:
+                # No later answer could name it.
+                host.is_open = False
+        return _detections(known + new)
+
+    def _in_order(self, lines: Sequence[Line]) -> list[tuple[float, Line]]:
+        timed = [(self._now if line.item.time is None else line.item.time, line) for line in lines]
+        timed.sort(key=itemgetter(0))
+        return timed
+
+    def _thin(self, placed: _Placed, screen: Screen, density: int, *, is_live: bool) -> None:
+        if density:
+            for at, _ in self._in_order(self._left_alone):
                 screen.reserve(at, density)
-        elif key and (earlier := screen.placements.get(key)) and _still_holds(earlier):
-            placed.append((line, earlier))
-        else:
-            placed.append((line, placement := screen.place(line, at)))
-            if key:
-                screen.placements[key] = placement
-            if not placement.level:
-                hosts.append((line, placement.host))
-    if density and hosts:
-        thin(hosts, screen.occupancy, density, is_live=remembers and hosts[0][0].item.kind == "live")
-    for line, host in hosts if remembers else ():
-        # No later answer could name it.
-        host.is_open &= _key(line.item) is not None
-    return _detections(placed)
+            hosts = [(line, host) for line, (host, level) in placed if not level]
+            thin(hosts, screen.occupancy, density, is_live=is_live)
 
 
-def _detections(placed: Sequence[tuple[Line, Placement]]) -> Iterator[tuple[Line, Detection]]:
+def _detections(placed: _Placed) -> list[tuple[Line, Detection]]:
+    detections = []
     of_copies: dict[Placement, Detection] = {}
     for line, placement in placed:
         host, level = placement
         if host.dropped_at:
-            yield line, _DROPPED[host.dropped_at]
+            detections.append((line, _DROPPED[host.dropped_at]))
         elif level:
-            if placement not in of_copies:
-                of_copies[placement] = Detection(_REPEAT[level], merge=Merge(host.count, True, host.id))
-            yield line, of_copies[placement]
+            if (found := of_copies.get(placement)) is None:
+                found = of_copies[placement] = Detection(
+                    _REPEAT[level], merge=Merge(host.count, True, host.id)
+                )
+            detections.append((line, found))
         elif host.count > 1 and host.count > line.item.people:
-            yield line, Detection(merge=Merge(host.count))
-
-
-def _is_left_alone(line: Line, request: Request) -> bool:
-    return (
-        line.is_subtitle
-        or line.allowed_by is not None
-        or not 0 < len(line.normalised) <= _MOST_CHARACTERS
-        or request.policy.is_own(line.item)
-    )
+            detections.append((line, Detection(merge=Merge(host.count))))
+    return detections
 
 
 def _key(item: Item) -> Hashable | None:
@@ -128,13 +162,10 @@ def _key(item: Item) -> Hashable | None:
     return None if item.id in (None, "") else (str(item.id), hash(item.text), item.time)
 
 
-def _still_holds(placement: Placement) -> bool:
-    return placement.host.is_open or bool(placement.host.dropped_at)
-
-
 def _withdraw(placement: Placement, item: Item) -> None:
     """For a line that was shown or counted, and now is not."""
-    if placement.level:
-        placement.host.count -= item.people
+    host, level = placement
+    if level:
+        host.count -= item.people
     else:
-        placement.host.is_open = False
+        host.is_open = False

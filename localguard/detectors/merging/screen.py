@@ -1,14 +1,13 @@
 """What one video or room shows: which line stands for which, across requests."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from localguard.core.categories import BALANCED, GENTLE, STRICT
 from localguard.core.finding import Line
 from localguard.core.item import Kind
-from localguard.detectors.merging.chants import Chants, Host
+from localguard.detectors.merging.chants import Chant, Chants, Host
 from localguard.detectors.merging.density import Occupancy
-from localguard.text.variants import gist
+from localguard.text.variants import gist, variant_keys
 
 # The usual window, and the strict level's. A live line soon leaves the screen, and its count with it.
 _SECONDS = {"danmaku": (20, 60), "live": (10, 20)}
@@ -16,10 +15,8 @@ _SECONDS = {"danmaku": (20, 60), "live": (10, 20)}
 _FIRST_FEW = 3
 
 
-class Placement(NamedTuple):
-    host: Host
-    # The lowest level at which the line is a copy. 0 for the host itself.
-    level: int
+# The line that stands for one, and the lowest level at which it is a copy: 0 for the host itself.
+Placement = tuple[Host, int]
 
 
 class Screen:
@@ -35,32 +32,34 @@ class Screen:
     def __len__(self) -> int:
         return self._placed
 
-    def place(self, line: Line, time: float) -> Placement:
-        """Each level merges all that the one before it does."""
+    def place(self, line: Line, keys: tuple[str, ...], time: float) -> Placement:
+        """Takes the `variant_keys` of its text. Each level merges all that the one before it does."""
         self._placed += 1
-        text, item = line.normalised, line.item
+        text, name, people = line.normalised, line.item.id, line.item.people
         if not self.level:
-            return Placement(Host(item.id, time, item.people), 0)
-        chant = self._chants.find(text, time)
+            return Host(name, time, people), 0
+        chant = self._chants.find(text, keys, time)
         if chant and chant.host.is_open:
             chant.lines += 1
             if chant.lines <= _FIRST_FEW and self.level == GENTLE:
-                chant.host = Host(item.id, time, item.people)
-                return Placement(chant.host, 0)
-            chant.host.count += item.people
-            return Placement(chant.host, BALANCED if chant.lines <= _FIRST_FEW else GENTLE)
+                chant.host = Host(name, time, people)
+                return chant.host, 0
+            chant.host.count += people
+            return chant.host, BALANCED if chant.lines <= _FIRST_FEW else GENTLE
 
         unheard = chant.host.unheard + chant.host.count if chant and chant.host.dropped_at else 0
-        host, level = Host(item.id, time, item.people, unheard), 0
+        host, level = Host(name, time, people, unheard), 0
         if self.level == STRICT:
-            near = self._gists.find(words := gist(text), time)
+            words = gist(text)
+            own_keys = keys if words == text else variant_keys(words)
+            near = self._gists.find(words, own_keys, time)
             if near and near.host.is_open:
                 host, level = near.host, STRICT
-                host.count += item.people
+                host.count += people
             else:
-                self._gists.add(words, time, host)
-        self._chants.add(text, time, host)
-        return Placement(host, level)
+                self._gists.add(Chant(words, time, host, own_keys))
+        self._chants.add(Chant(text, time, host, keys))
+        return host, level
 
     def reserve(self, time: float, density: int) -> None:
         """Takes room for a line that is shown whatever the cap."""

@@ -1,8 +1,8 @@
 """What blocks the picture."""
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from localguard.core.categories import BALANCED, GENTLE, STRICT
 from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
@@ -66,10 +66,25 @@ def fan_subtitles(pinned: Sequence[Post]) -> set[int]:
             if not own or post.time - own[-1][-1].time > _SUBTITLE_GAP_SECONDS:
                 own.append([])
             own[-1].append(post)
-    return {
-        post.serial
-        for own in runs.values()
-        for run in own
-        if len({post.words for post in run}) >= _SUBTITLE_LINES
-        for post in run
+    senders = Counter(words for words, _ in {(post.words, post.sender) for post in pinned})
+    return {post.serial for own in runs.values() for run in own for post in _subtitles(run, senders)}
+
+
+def _subtitles(run: Sequence[Post], senders: Mapping[str, int]) -> Sequence[Post]:
+    """Slogans that many people pin, or that one pins over and over, are a chant."""
+    if len(run) < _SUBTITLE_LINES:
+        return ()
+    own = {post.words for post in run if senders[post.words] <= A_FEW}
+    if len(own) < max(_SUBTITLE_LINES, len(run) / 3):
+        return ()
+    times = defaultdict(list)
+    for post in run:
+        times[post.words].append(post.time)
+    chanted = {
+        words
+        for words, all_times in times.items()
+        if any(
+            third - first <= _CHANT_SECONDS for first, third in zip(all_times, all_times[2:], strict=False)
+        )
     }
+    return [post for post in run if post.words not in chanted]
