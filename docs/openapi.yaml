@@ -159,7 +159,7 @@ paths:
                     type: array
                     items:
                       type: array
-                      prefixItems: [{ type: integer }, { type: integer }, { type: string }]
+                      items: { type: [integer, string] }
                       minItems: 3
                       maxItems: 3
                   verdicts:

@@ -1,8 +1,9 @@
 """Slips of the keyboard. Most changes of one character are none: 红队 is not 蓝队, nor 女友 前女友."""
 
 import re
+from functools import lru_cache
 
-from localguard.text.sounds import is_word, syllable_of
+from localguard.text.sounds import is_word, sounds_of, syllable_of
 
 # In a shorter line, one character is too much of the meaning.
 SHORTEST = 10
@@ -32,6 +33,13 @@ def differ_by_typo(one: str, other: str) -> bool:
         return _are_confusable(first, second) and _is_in_word(one, start) != _is_in_word(other, start)
     is_swap = len(first) == 2 and first == second[::-1]
     return is_swap and is_word(first) != is_word(second)
+
+
+@lru_cache(4096)
+def may_be_confused(sound: str, other: str) -> bool:
+    """For two characters of which only `sounds_of` is known."""
+    look_alikes = sounds_of(_LOOK_ALIKES)
+    return sound + other in look_alikes or other + sound in look_alikes or _are_confusable(sound, other)
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from localguard.text.sounds import sounds_of
-from localguard.text.typos import SHORTEST, differ_by_typo
+from localguard.text.typos import SHORTEST, differ_by_typo, may_be_confused
 from localguard.text.wording import PARTICLES, is_respelling, means_alike, stem_of, without_decoration
 
 # One typo leaves one end of a long line as it is.
@@ -48,6 +48,12 @@ def variant_keys(text: str) -> tuple[str, ...]:
     # Typos are known only in Chinese, whose characters take three bytes each.
     is_long = len(key) >= 2 * _END and len(sounds.encode()) - len(sounds) >= 2 * 2 * _END
     return (key, sounds[:_END], sounds[-_END:]) if is_long else (key,)
+
+
+def may_be_variants(key: str, other: str) -> bool:
+    """A quick test on the first keys of two lines: a typo brings in one sound at most, and a near one."""
+    new, lost = key.strip(other), other.strip(key)
+    return len(new) <= 1 and len(lost) <= 1 and (not (new and lost) or may_be_confused(new, lost))
 
 
 @lru_cache(4096)

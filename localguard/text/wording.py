@@ -259,7 +259,7 @@ def _is_misspelling(new: str, at: int, old: str, old_at: int) -> bool:
 
 
 def _swaps_words(one: str, other: str) -> bool:
-    """In a short line, two common characters are two words (反了, 翻了), unless a neighbour tells the slip."""
+    """In a short line, two common characters are two words (反了, 翻了), unless a neighbour says no."""
     return len(one) == len(other) <= _VERY_SHORT and any(
         first != second
         and sounds_of(first) == sounds_of(second)

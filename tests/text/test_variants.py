@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from localguard.text.normalisation import normalise
-from localguard.text.variants import are_variants, gist, variant_keys
+from localguard.text.variants import are_variants, gist, may_be_variants, variant_keys
 
 
 def merge(pair, reduce=str):
     one, other = (reduce(normalise(text)) for text in pair.split("|"))
     assert are_variants(one, other) == are_variants(other, one)
-    return are_variants(one, other) and bool(set(variant_keys(one)) & set(variant_keys(other)))
+    keys, others = variant_keys(one), variant_keys(other)
+    return bool(set(keys) & set(others)) and may_be_variants(keys[0], others[0]) and are_variants(one, other)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from bisect import bisect_right, insort
 from dataclasses import dataclass
 from operator import attrgetter
 
-from localguard.text.variants import are_variants
+from localguard.text.variants import are_variants, may_be_variants
 
 # How many lines under one key are compared with a new one.
 _CANDIDATES = 8
@@ -51,7 +51,7 @@ class Chants:
         known = self._by_text.get(text)
         if known and known.host.is_open and abs(time - known.time) <= self._seconds:
             return known
-        closed, sounds = None, keys[0]
+        closed = None
         for key in keys:
             if chants := self._by_key.get(key):
                 end, latest = len(chants), time + self._seconds
@@ -60,11 +60,8 @@ class Chants:
                 for chant in reversed(chants[max(end - _CANDIDATES, 0) : end]):
                     if time - chant.time > self._seconds:
                         break
-                    # A quick test first: a typo brings in one sound at most.
-                    if (
-                        len(sounds.strip(other := chant.keys[0])) <= 1
-                        and len(other.strip(sounds)) <= 1
-                        and (chant.text == text or are_variants(text, chant.text))
+                    if chant.text == text or (
+                        may_be_variants(keys[0], chant.keys[0]) and are_variants(text, chant.text)
                     ):
                         if chant.host.is_open:
                             self._by_text[text] = chant
