@@ -88,7 +88,7 @@ class Policy:
 
 def _reaches_the_uploader(finding: Finding) -> bool:
     """Whether it counts against the uploader's comment, or one that they pinned."""
-    return finding.category in ("ad", "rule") and finding.source != "author_level"
+    return finding.category == "ad" or finding.source == "rule" or finding.rule is not None
 
 
 def _levels(settings: Settings, kind: Kind, overrides: Iterable[Override]) -> Mapping[str, int]:
