@@ -37,6 +37,7 @@
  * @property {{name?: string, level?: number}} [author]
  * @property {string} [parent] The text of the comment that this one answers.
  * @property {boolean} [pinned]
+ * @property {string[]} [links] The URLs of a comment's links, which the site draws as titles.
  *
  * @typedef {object} Verdict
  * @property {string} text
@@ -48,6 +49,9 @@
  * @property {number} [severity]
  * @property {boolean} [own] The viewer sent it.
  * @property {number} [allowed_by] The id of the allow rule that keeps it visible.
+ * @property {number} [count] How many lines it stands for, itself included.
+ * @property {string | null} [merged_into] The id of the line that stands for this copy.
+ * @property {number} [merged_count] That line's count.
  */
 
 /**
@@ -138,7 +142,8 @@
  *
  * @typedef {object} PageReport Answers `popup:report`, `popup:reload-player` and `popup:seek`.
  * @property {number} total Lines that were judged: the danmaku of replies, comments and chat rows.
- * @property {number} count Lines that the viewer does not see, with the restorable.
+ * @property {number} count Hidden lines, with the restorable and without the merged.
+ * @property {number} merged Copies that another line stands for. No other count has them.
  * @property {Record<string, number>} hidden By category.
  * @property {Partial<Record<Kind, number>>} hiddenOn By surface, with the restorable.
  * @property {number} restorable Cut from replies, though the settings now allow them.
@@ -150,7 +155,7 @@
  * @property {Kind[]} unseen Those that the page plainly has, but where no line was seen.
  * @property {Named | null} uploader
  * @property {Named | null} series
- * @property {string[]} streams For `GET /v1/lines`.
+ * @property {string[]} streams Those of its videos, for `GET /v1/lines`.
  * @property {number | null} duration Of the video, in seconds.
  *
  * @typedef {object} HiddenDetails
@@ -159,10 +164,21 @@
  * @property {Finding | null} reason The first of them. Null if a reload would bring it back.
  * @property {number} [severity]
  * @property {boolean} cut Left out of a reply, so that only a reload can show it.
+ * @property {boolean} merged Nothing hides it but that another line stands for it.
  *
  * @typedef {Item & HiddenDetails} HiddenLine
- * @typedef {{lines: HiddenLine[], omitted: number}} HiddenList Answers `popup:hidden`.
- * @typedef {{items: (Item & {name?: string})[]}} LineList Answers `popup:lines`.
+ *
+ * @typedef {object} HiddenList Answers `popup:hidden`. Of a live room it has the latest, newest first.
+ * @property {HiddenLine[]} lines
+ * @property {number} omitted
+ * @property {HiddenLine[]} [merged] Apart, so that they push no hidden line off the list.
+ * @property {number} [mergedOmitted]
+ *
+ * @typedef {object} LineList Answers `popup:lines`.
+ * @property {(Item & {name?: string, hidden?: boolean})[]} items Comments, and live lines, newest first.
+ * @property {string[]} [hiddenIds] Of all hidden or merged danmaku among the lines of the `streams`.
+ * @property {string[]} [hiddenTexts] Of the hidden danmaku that came in no reply, and so have no id.
+ *
  * @typedef {{content: string | null}} PlayerList Answers `popup:player-list`.
  * @typedef {Record<string, unknown>} Diagnostics Answers `popup:diagnostics`.
  */

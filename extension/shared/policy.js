@@ -37,6 +37,14 @@ export function levelsInForce(settings, { uploader, series }, kind) {
   };
 }
 
+/**
+ * A copy that another line stands for is not hidden in the viewer's eyes, and is counted apart.
+ * @param {Finding[]} reasons
+ */
+export function isMerged(reasons) {
+  return reasons.length > 0 && reasons.every(({ category }) => category === "repeat");
+}
+
 /** The settings as they apply on one page. */
 export class Policy {
   #settings;
@@ -54,14 +62,22 @@ export class Policy {
   }
 
   /**
+   * @param {Kind} kind
+   * @returns {Levels} None while paused.
+   */
+  levelsOn(kind) {
+    if (!this.#settings.enabled) return {};
+    return (this.#levels[kind] ??= levelsInForce(this.#settings, this.#scope, kind));
+  }
+
+  /**
    * @param {Pick<Verdict, "findings" | "own" | "allowed_by"> | undefined} verdict
    * @param {Kind} kind
    * @returns {Finding[]} Those that hide the line, the surest first. None if it is shown.
    */
   reasons(verdict, kind) {
-    if (!verdict || !this.#settings.enabled || verdict.own || typeof verdict.allowed_by === "number")
-      return [];
-    const levels = (this.#levels[kind] ??= levelsInForce(this.#settings, this.#scope, kind));
+    if (!verdict || verdict.own || typeof verdict.allowed_by === "number") return [];
+    const levels = this.levelsOn(kind);
     const applying = verdict.findings.filter(({ category, level }) => (levels[category] ?? 0) >= level);
     return applying.sort((a, b) => a.level - b.level || rank(a.category) - rank(b.category));
   }

@@ -49,6 +49,7 @@ function merge(outer, inner) {
   return {
     title: outer.title || inner.title,
     count: outer.count + inner.count,
+    merged: outer.merged + inner.merged,
     total: outer.total + inner.total,
     hidden: addCounts(outer.hidden, inner.hidden),
     hiddenOn: addCounts(outer.hiddenOn, inner.hiddenOn),

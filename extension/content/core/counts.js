@@ -5,11 +5,11 @@
 
 /**
  * @param {(Pick<Tally, "hidden" | "unlisted"> & {kind: Kind})[]} tallies
- * @returns {Pick<PageReport, "count" | "hidden" | "hiddenOn" | "restorable">}
+ * @returns {Pick<PageReport, "count" | "merged" | "hidden" | "hiddenOn" | "restorable">}
  */
 export function countHidden(tallies) {
   /** @type {ReturnType<typeof countHidden>} */
-  const counts = { count: 0, hidden: {}, hiddenOn: {}, restorable: 0 };
+  const counts = { count: 0, merged: 0, hidden: {}, hiddenOn: {}, restorable: 0 };
   /** @type {(kind: Kind, category: string | undefined, lines: number) => void} */
   const add = (kind, category, lines) => {
     counts.count += lines;
@@ -18,8 +18,13 @@ export function countHidden(tallies) {
     else counts.restorable += lines;
   };
   for (const { kind, hidden, unlisted = {} } of tallies) {
-    for (const { reason } of hidden) add(kind, reason?.category, 1);
-    for (const [category, lines] of Object.entries(unlisted)) add(kind, category, lines);
+    for (const { reason, merged } of hidden) {
+      if (merged) counts.merged += 1;
+      else add(kind, reason?.category, 1);
+    }
+    const { repeat = 0, ...others } = unlisted;
+    counts.merged += repeat;
+    for (const [category, lines] of Object.entries(others)) add(kind, category, lines);
   }
   return counts;
 }

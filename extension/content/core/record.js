@@ -1,10 +1,11 @@
 // What is hidden in this frame, on all surfaces together.
 
+import { isMerged } from "../../shared/policy.js";
 import { throttled } from "../../shared/timing.js";
 import { Emitter } from "./emitter.js";
 import { verdicts } from "./verdicts.js";
 
-/** @import { Diagnostics, HiddenLine, Item, Kind } from "../../shared/messages.js" */
+/** @import { Diagnostics, HiddenLine, Kind } from "../../shared/messages.js" */
 /** @import { Line } from "./line.js" */
 
 /**
@@ -18,10 +19,10 @@ import { verdicts } from "./verdicts.js";
  * @property {boolean} isSeen Some line of it was recognised.
  * @property {boolean} [isPresent] The frame has it, though perhaps without a line. By default `isSeen`.
  * @property {number} total
- * @property {HiddenLine[]} hidden
+ * @property {HiddenLine[]} hidden With the merged.
  * @property {Record<string, number>} [unlisted] By category: hidden lines that are too old to be listed.
  * @property {string | null} [stream] Where the daemon keeps its lines.
- * @property {Item[]} [items] All its lines, if the daemon keeps none.
+ * @property {Line[]} [items] Its lines, if the daemon keeps none.
  * @property {number} [removable]
  * @property {boolean} [late]
  * @property {boolean} [failed]
@@ -41,7 +42,7 @@ export function hiddenAmong(lines) {
     if (!reason) return [];
     const { text, kind, time, sender, author, verdict } = line;
     const details = { name: author?.name, findings, reason, severity: verdict?.severity, cut: false };
-    return [{ text, kind, time, sender, ...details }];
+    return [{ text, kind, time, sender, ...details, merged: isMerged(findings) }];
   });
 }
 

@@ -10,7 +10,7 @@ import { siteCheck } from "./site-check.js";
 import { verdicts } from "./verdicts.js";
 import { workerLink } from "./worker-link.js";
 
-/** @import { PageReport, TabMessage } from "../../shared/messages.js" */
+/** @import { LineList, PageReport, TabMessage } from "../../shared/messages.js" */
 
 /** @typedef {ReturnType<typeof record.tallies>} Tallies */
 
@@ -51,6 +51,24 @@ function report(tallies) {
 }
 
 /**
+ * @param {Tallies} tallies
+ * @returns {LineList}
+ */
+function lineList(tallies) {
+  const lines = tallies.flatMap(({ items = [] }) => items);
+  const ofStreams = tallies.flatMap(({ stream, hidden }) => (stream ? hidden : []));
+  return {
+    items: lines.map((line) => ({
+      ...itemOf(line),
+      name: line.author?.name,
+      hidden: verdicts.reasonsFor(line).length > 0,
+    })),
+    hiddenIds: ofStreams.flatMap(({ id }) => id ?? []),
+    hiddenTexts: ofStreams.flatMap(({ id, text }) => (id ? [] : text)),
+  };
+}
+
+/**
  * @param {TabMessage} message
  * @param {Tallies} tallies
  */
@@ -61,13 +79,15 @@ function answer(message, tallies) {
     case "popup:report":
       return report(tallies);
     case "popup:hidden": {
-      const lines = tallies.flatMap(({ hidden }) => hidden).slice(0, MAX_LISTED);
-      return { lines, omitted: countHidden(tallies).count - lines.length };
+      const all = tallies.flatMap(({ hidden }) => hidden);
+      const lines = all.filter((line) => !line.merged).slice(0, MAX_LISTED);
+      const merged = all.filter((line) => line.merged).slice(0, MAX_LISTED);
+      const counts = countHidden(tallies);
+      const omitted = counts.count - lines.length;
+      return { lines, omitted, merged, mergedOmitted: counts.merged - merged.length };
     }
-    case "popup:lines": {
-      const items = tallies.flatMap(({ items = [] }) => items);
-      return { items: items.map((item) => ({ ...itemOf(item), name: item.author?.name })) };
-    }
+    case "popup:lines":
+      return lineList(tallies);
     case "popup:diagnostics":
       return siteCheck.diagnostics(tallies);
     case "popup:seek":

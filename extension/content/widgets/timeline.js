@@ -63,7 +63,7 @@ function draw() {
   const progressBar = document.querySelector(site.selectors.progressBar);
   if (!progressBar || !duration) return host.remove();
   const hidden = record.tallies().flatMap((tally) => (tally.kind === "danmaku" ? tally.hidden : []));
-  const times = hidden.flatMap(({ reason, time }) => (reason ? [time ?? 0] : []));
+  const times = hidden.flatMap(({ reason, time, merged }) => (reason && !merged ? [time ?? 0] : []));
   if (times.length === 0) return host.remove();
 
   const buckets = bucketsOf(times, duration);

@@ -1,5 +1,7 @@
 // One video's danmaku replies, and what became of their lines.
 
+import { isMerged } from "../../../shared/policy.js";
+
 /** @import { ByteRange, Finding, HiddenLine, ReplyJudgement, Verdict } from "../../../shared/messages.js" */
 /** @import { Line } from "../../core/line.js" */
 
@@ -198,9 +200,9 @@ export class Video {
     /** @type {ReturnType<Video["outcome"]>} */
     const outcome = { hidden: [], removable: 0, mismatched: new Set() };
     /** @type {(line: Omit<Verdict, "hide" | "findings">, findings: Finding[], cut: boolean) => void} */
-    const list = ({ text, time, sender, severity }, findings, cut) => {
-      const reason = findings[0] ?? null;
-      outcome.hidden.push({ kind: "danmaku", text, time, sender, severity, findings, reason, cut });
+    const list = ({ id, text, time, sender, severity }, findings, cut) => {
+      const details = { severity, findings, reason: findings[0] ?? null, cut, merged: isMerged(findings) };
+      outcome.hidden.push({ kind: "danmaku", id, text, time, sender, ...details });
     };
 
     for (const reply of this.replies) {

@@ -32,6 +32,8 @@ export const live = new (class {
   #listed = new Set();
   /** @type {WeakSet<Line>} */
   #counted = new WeakSet();
+  /** @type {Line[]} The latest rows, oldest first. */
+  #recent = [];
   #serial = 0;
 
   #chat = new LineTracker(this.#chatQueue, (row, line) => this.#paintRow(row, line));
@@ -62,9 +64,9 @@ export const live = new (class {
       isSeen: this.#rowsSeen > 0,
       isPresent: this.#rowsSeen + this.#overlaySeen > 0,
       total: this.#rowsSeen,
-      hidden: hiddenAmong([...this.#listed]),
+      hidden: hiddenAmong([...this.#listed].reverse()),
       unlisted: verdicts.enabled ? this.#unlisted : {},
-      stream: this.#rowsSeen > 0 ? this.#stream : null,
+      items: this.#recent.slice(-this.#MAX_LISTED).reverse(),
     };
   }
 
@@ -106,6 +108,7 @@ export const live = new (class {
     // A room's history arrives all at once, and would otherwise look like a flood.
     if (parts.time > 0 && Number.isFinite(parts.time)) line.time = parts.time;
     this.#rowsSeen += 1;
+    if (this.#recent.push(line) > 2 * this.#MAX_LISTED) this.#recent.splice(0, this.#MAX_LISTED);
     this.#chat.show(row, line);
 
     const waiting = this.#overlayWaiting.claim(text);
