@@ -45,7 +45,7 @@ def test_dates_modes_and_stray_files_change_no_byte(tmp_path, monkeypatch):
 def test_it_is_whole_and_meets_the_stores_rules(browser):
     archive = ZipFile(BytesIO(zipped(browser)))
     files = {path.relative_to(EXTENSION).as_posix() for path in EXTENSION.rglob("[!.]*.*")}
-    assert set(archive.namelist()) == files - {"manifest.firefox.json"}
+    assert set(archive.namelist()) == files - {"manifest.firefox.json", "README.md"}
 
     manifest = json.loads(archive.read("manifest.json"))
     assert "key" not in manifest

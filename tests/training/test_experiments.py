@@ -23,7 +23,8 @@ from training.tables import PAGE
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_the_docs_show_the_committed_results(name, tmp_path):
     report = "\n\n".join(EXPERIMENTS[name](Recipe()).report(Results(RESULTS), tmp_path))
-    assert f"<!-- {name} -->\n{report}\n<!-- /{name} -->" in PAGE.read_text(encoding="utf-8")
+    page = PAGE.parents[1] / "training" / "experiments" / "README.md"
+    assert f"<!-- {name} -->\n{report}\n<!-- /{name} -->" in page.read_text(encoding="utf-8")
 
 
 def test_every_committed_result_has_the_recipes_sizes():
