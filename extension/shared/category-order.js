@@ -13,6 +13,8 @@ const ORDER = [
   "flood",
   "cover",
   "rule",
+  "repeat",
+  "density",
 ];
 
 /** @param {string} category */

@@ -11,6 +11,7 @@
  * @property {Levels} levels
  * @property {Partial<Record<Kind, Levels>>} [surfaces]
  * @property {"fold" | "remove"} [comments]
+ * @property {number} [min_author_level] Comments of accounts below it are hidden, as a `rule`.
  * @property {Override[]} [overrides]
  * @property {number} [name_count] The protected names themselves never come to a tab.
  * @property {number} revision

@@ -14,6 +14,8 @@ export class StatusLink {
   #latestQuestion = 0;
   /** @type {Promise<unknown>} */
   #actions = Promise.resolve();
+  /** @type {string | undefined} That of an action whose own answer was overtaken. */
+  #refusal;
 
   /** @param {(status: Status) => void} onStatus */
   constructor(onStatus) {
@@ -35,6 +37,16 @@ export class StatusLink {
     return this.act({ type: "popup:change-settings", changes });
   }
 
+  /**
+   * Pausing needs no daemon, so it does not queue behind actions that wait for one.
+   * @param {boolean} enabled
+   */
+  setEnabled(enabled) {
+    const asking = this.#ask({ type: "popup:set-enabled", enabled }, ++this.#latestQuestion);
+    this.#actions = Promise.all([this.#actions, asking.catch(reportError)]);
+    return this.#actions;
+  }
+
   async poll() {
     const question = this.#latestQuestion;
     await this.#actions;
@@ -50,7 +62,11 @@ export class StatusLink {
   async #ask(message, question) {
     /** @type {Status} */
     const status = await chrome.runtime.sendMessage(message);
-    // An overtaken answer would flip a switch back under the viewer's hand.
-    if (question === this.#latestQuestion) this.#onStatus(status);
+    const refusal = (this.#refusal ??= status.refusal);
+    // An overtaken answer would flip a switch back under the viewer's hand. That the daemon is away
+    // cannot wait, though: each queued click would hide it for another timeout.
+    if (question !== this.#latestQuestion && status.settings) return;
+    this.#refusal = undefined;
+    this.#onStatus({ ...status, refusal });
   }
 }

@@ -57,7 +57,7 @@ export function trialBox(form, result) {
       if (trial === latestTrial) result.replaceChildren(...describe(verdicts[0], settings));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      result.replaceChildren(error.message);
+      if (trial === latestTrial) result.replaceChildren(error.message);
     }
   }
 

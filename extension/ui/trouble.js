@@ -12,8 +12,9 @@ const STARTABLE_STATES = ["exited", "quit", "unstartable"];
 const START_SCRIPT = `${navigator.userAgent.includes("Windows") ? "py" : "python3"} start.py`;
 
 /** @param {Status} status */
-function badgeFor({ state, settings }) {
-  if (settings) return settings.enabled ? "ready" : "paused";
+function badgeFor({ state, enabled }) {
+  if (enabled === false) return "paused";
+  if (state === "ready") return state;
   if (UNPAIRED_STATES.includes(state)) return "unpaired";
   if (STARTABLE_STATES.includes(state)) return "stopped";
   return state === "starting" || state === "stopped" ? state : "unavailable";

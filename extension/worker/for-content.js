@@ -1,7 +1,7 @@
 // What a content script may ask for, within its tab's rate limits. A page can make it ask for judgement;
 // a correction takes the viewer's own click.
 
-import { showCount } from "./badge.js";
+import { showCounts } from "./badge.js";
 import { correct, undo } from "./corrections.js";
 import { judgeLines, judgeReply } from "./judging.js";
 import { RateLimiter } from "./rate-limiter.js";
@@ -41,7 +41,7 @@ export async function answerContent(message, tabId, frameId = 0) {
     case "content:probe":
       return message.blob instanceof Blob;
     case "content:count":
-      await showCount(tabId, frameId, message.count);
+      await showCounts(tabId, frameId, message);
       return null;
     case "content:correct":
       return changes.spend(tabId, 1) ? correct(message.correction) : null;

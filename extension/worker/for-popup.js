@@ -1,19 +1,23 @@
 // What the extension's own pages may ask for. Every answer is the state that results.
 
+import { sleep } from "../shared/timing.js";
 import { call, disconnect, getPort, setPort } from "./daemon.js";
-import { checkHealth, DaemonError } from "./http.js";
+import { checkHealth, DaemonError, isRefusal } from "./http.js";
 import { forgetPairing } from "./pairing.js";
+import { isEnabled } from "./pause.js";
 import { followRevision } from "./revision.js";
-import { changeSettings, loadSettings, noteFailure } from "./settings.js";
+import { changeSettings, loadSettings, noteFailure, setEnabled } from "./settings.js";
 import { startAndExplain } from "./starting.js";
 
 /** @import { Settings } from "../shared/messages.js" */
 
-const HEALTH_TIMEOUT_MS = 3000;
+// The viewer is watching, so the daemon gets less time than for a page's lines.
+const TIMEOUT_MS = 3000;
 
 /**
  * @typedef {{type: "popup:status"}
  *   | {type: "popup:change-settings", changes: Partial<Settings>}
+ *   | {type: "popup:set-enabled", enabled: boolean}
  *   | {type: "popup:set-port", port: number}
  *   | {type: "popup:pair"}
  *   | {type: "popup:start"}
@@ -24,6 +28,8 @@ const HEALTH_TIMEOUT_MS = 3000;
  * @property {number} port
  * @property {string} detail
  * @property {Settings | null} settings Only when ready.
+ * @property {boolean | null} enabled Also while the daemon is away. Null if it was never heard from.
+ * @property {string} [refusal] The daemon's reason for not saving a change. The settings are as before.
  * @property {Condition | null} condition Only when ready, and if the daemon tells.
  *
  * @typedef {object} Condition
@@ -33,17 +39,34 @@ const HEALTH_TIMEOUT_MS = 3000;
  * @property {string[]} set_aside The paths of damaged databases.
  */
 
+/** @param {Promise<Settings>} exchange */
+function inTime(exchange) {
+  const timeout = sleep(TIMEOUT_MS).then(() => Promise.reject(new DaemonError("unresponsive")));
+  return Promise.race([exchange, timeout]);
+}
+
+/** @param {Promise<Settings>} change */
+async function save(change) {
+  try {
+    return { settings: await inTime(change) };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { settings: await inTime(loadSettings()), refusal: /** @type {DaemonError} */ (error).detail };
+  }
+}
+
 /** @param {PopupMessage} message */
 async function carryOut(message) {
+  if (message.type === "popup:set-enabled") return save(setEnabled(message.enabled));
+  if (message.type === "popup:change-settings") return save(changeSettings(message.changes));
   if (message.type === "popup:set-port") {
     await setPort(message.port);
     void followRevision();
   }
   const port = await getPort();
   if (message.type === "popup:pair") await forgetPairing(port);
-  if (message.type === "popup:change-settings") return changeSettings(message.changes);
 
-  await checkHealth(port, HEALTH_TIMEOUT_MS).catch((error) => {
+  await checkHealth(port, TIMEOUT_MS).catch((error) => {
     disconnect();
     throw error;
   });
@@ -51,7 +74,7 @@ async function carryOut(message) {
     const { url } = await call("/v1/page-link", { json: {} });
     await chrome.tabs.create({ url });
   }
-  return loadSettings();
+  return { settings: await inTime(loadSettings()) };
 }
 
 /**
@@ -60,15 +83,17 @@ async function carryOut(message) {
  */
 export async function answerPopup(message) {
   try {
-    const settings = await carryOut(message);
+    const outcome = await carryOut(message);
     // The switches work without it.
-    const condition = await call("/v1/status", { timeoutMs: HEALTH_TIMEOUT_MS }).catch(() => null);
-    return { state: "ready", port: await getPort(), detail: "", settings, condition };
+    const condition = await call("/v1/status", { timeoutMs: TIMEOUT_MS }).catch(() => null);
+    const { enabled } = outcome.settings;
+    return { state: "ready", port: await getPort(), detail: "", enabled, ...outcome, condition };
   } catch (error) {
     noteFailure(error);
     const trouble = error instanceof DaemonError ? error : new DaemonError("failing", `${error}`);
     const { state, detail } =
       trouble.state === "stopped" ? await startAndExplain(message.type === "popup:start") : trouble;
-    return { state, port: await getPort(), detail, settings: null, condition: null };
+    const enabled = await isEnabled();
+    return { state, port: await getPort(), detail, enabled, settings: null, condition: null };
   }
 }

@@ -62,6 +62,12 @@ export async function request(port, path, options = {}) {
   }
 }
 
+/**
+ * Whether the daemon answered, and said no.
+ * @param {unknown} error
+ */
+export const isRefusal = (error) => error instanceof DaemonError && error.state === "failing";
+
 /** @param {Answer} answer */
 export function refusal({ status, body }) {
   return new DaemonError("failing", String(body?.message ?? `HTTP ${status}`), body?.error);

@@ -1,6 +1,6 @@
 // The service worker: the only part that talks to the daemon or sees the token.
 
-import { forgetTab, restoreState } from "./badge.js";
+import { forgetTab, showState } from "./badge.js";
 import { answerContent } from "./for-content.js";
 import { answerPopup } from "./for-popup.js";
 import { DaemonError } from "./http.js";
@@ -36,10 +36,10 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 
 chrome.runtime.onConnect.addListener(subscribe);
 
-chrome.runtime.onStartup.addListener(restoreState);
+chrome.runtime.onStartup.addListener(() => showState());
 
 chrome.runtime.onInstalled.addListener(({ reason }) => {
-  void restoreState();
+  void showState();
   if (reason === "install") void chrome.tabs.create({ url: "/ui/guide/guide.html#installed" });
 });
 

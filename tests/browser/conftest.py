@@ -59,6 +59,7 @@ def chromium(shared_chromium, daemon):
     yield shared_chromium
     shared_chromium.close_pages()
     shared_chromium.context.clear_cookies()
+    shared_chromium.store({"paused": False})
 
 
 @pytest.fixture

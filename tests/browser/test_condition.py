@@ -9,18 +9,19 @@ from tests.support.daemon import Daemon
 PROBLEM = "The model does not load."
 
 
-def test_it_names_the_device_and_why(chromium, daemon, go_between):
+def test_it_names_the_device_without_alarm(chromium, daemon, go_between):
     device = daemon.call("GET", "/v1/status")["device"]
     line = chromium.open_popup().locator("#device")
-    expect(line).to_have_attribute("title", f"{device['provider']}: {device['message']}")
     for reason, words in [
-        ("cuda_failed", "Runs on the CPU, because CUDA failed"),
-        ("cuda_works", "Runs on the graphics card, where CUDA works"),
+        ("no_cuda", "Runs on this computer’s CPU"),
+        ("cuda_failed", "Runs on the CPU instead of the GPU"),
+        ("cuda_works", "Runs on this computer’s GPU"),
         ("of_a_later_version", device["message"]),
     ]:
         go_between.changes["/v1/status"] = {"device": device | {"reason": reason}}
         line.page.reload()
         expect(line).to_have_text(words)
+        expect(line).to_have_attribute("title", device["message"] if reason == "cuda_failed" else "")
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_an_outage_leaves_the_page_alone_and_filtering_resumes_after_it(
         assert site.page.evaluate(FETCH_TEXTS, site.host(Video(*MIXED)).url()) == MIXED
         popup = chromium.open_popup(over=site.page)
         expect(popup.locator("#trouble-title")).to_have_text(state)
-        expect(popup.get_by_role("switch")).to_have_count(0)
+        expect(popup.locator("#categories")).to_be_hidden()
         wait_for(lambda: chromium.badge(site.page) == "!", "the icon to warn")
         if outage == "stopped":
             command = f"python3 start.py serve --port {daemon.port}"

@@ -159,10 +159,17 @@ def test_an_uploader_and_a_series_get_levels_of_their_own(site, chromium, daemon
     popup.get_by_role("radio", name="Series: 山顶日记").check()
     row(popup, "junk").get_by_role("switch").check()
     expect(junk).to_be_hidden()
+    popup.get_by_role("radio", name=f"Uploader: {UPLOADER.name}").check()
+    expect(row(popup, "junk").get_by_role("switch")).not_to_be_checked()
+    press(row(popup, "junk"), "Here the series’ level applies: Balanced")
+    expect(row(popup, "junk").get_by_role("switch")).to_be_checked()
     popup.reload()
     expect(popup.get_by_role("radio", name="Series: 山顶日记")).to_be_checked()
+    choices = popup.locator("#scopes .segments").bounding_box()
     press(popup, "Reset")
     expect(junk).to_be_visible()
+    expect(popup.locator("#reset-scope")).to_be_hidden()
+    assert popup.locator("#scopes .segments").bounding_box() == choices
 
     options = open_options(chromium, "overrides")
     options.get_by_role("group", name=UPLOADER.name).get_by_label("Junk").select_option(label="As usual")
@@ -171,6 +178,50 @@ def test_an_uploader_and_a_series_get_levels_of_their_own(site, chromium, daemon
     expect(options.locator("#override-list li")).to_have_count(0)
     undo(options)
     assert [(each["id"], each["levels"]) for each in daemon.settings()["overrides"]] == [("4100", {"ad": 3})]
+
+
+def test_surfaces_and_the_account_level_are_one_click_further_in(site, chromium, daemon):
+    site.watch(Video(comments=[Comment(INSULTS[1]), Comment(HARMLESS[1])]))
+    site.scroll_to_comments()
+    danmaku = site.push(INSULTS[0])
+    popup = chromium.open_popup(over=site.page)
+    press(popup, "More ›")
+    expect(popup.get_by_label("Spoilers: Comments")).to_be_disabled()
+    expect(popup.get_by_label("Repeats: Comments")).to_have_count(0)
+    insults = popup.get_by_label("Insults: Comments")
+    insults.select_option(label="Off")
+    popup.get_by_label("Fights: Comments").select_option(label="Off")
+    popup.get_by_label("My rules: Comments").select_option(label="Off")
+    expect(site.comments()).to_have_text([INSULTS[1], HARMLESS[1]])
+    expect(danmaku).to_be_hidden()
+
+    popup.get_by_label("Fold comments by account level").select_option(label="Below LV3")
+    expect(popup.locator("#author-level-hint")).to_contain_text("Folds nothing")
+    assert daemon.settings()["min_author_level"] == 3
+
+    press(popup, "‹ Back")
+    press(row(popup, "abuse"), "Comments: Off")
+    insults.select_option(label="(Balanced)")
+    expect(site.comments()).to_have_text([HARMLESS[1]])
+    assert daemon.settings()["surfaces"]["comment"] == {"quarrel": 0, "rule": 0}
+
+
+def test_merged_copies_are_counted_apart_and_their_levels_explained(site, chromium):
+    site.watch(Video(INSULTS[0], *(Line("山顶的日出真美", time=second) for second in range(5))))
+    popup = chromium.open_popup(over=site.page)
+    expect(popup.locator("#merged-count")).to_have_text("4 merged")
+    expect(popup.locator("#hidden-count")).to_have_text("1")
+    expect(row(popup, "repeat").locator(".count")).to_have_text("4")
+    wait_for(lambda: chromium.tooltip(site.page) == "LocalGuard: 1 hidden, 4 merged", "the tooltip")
+    assert chromium.badge(site.page) == "1"
+
+    popup.bring_to_front()
+    row(popup, "repeat").get_by_role("radio", name="Gentle").check()
+    expect(row(popup, "repeat")).to_contain_text("Shows three copies")
+    expect(popup.locator("#merged-count")).to_have_text("2 merged")
+    row(popup, "density").get_by_role("switch").check()
+    expect(row(popup, "density")).to_contain_text("About 35 lines")
+    assert popup.locator("#categories").evaluate("(list) => list.scrollHeight <= list.clientHeight")
 
 
 def test_a_changed_site_is_reported_without_any_text(site, chromium):

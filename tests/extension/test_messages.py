@@ -28,6 +28,9 @@ SURFACES = ["danmaku", "comment", "live"]
 FAMILIES = {
     "category_{}": CATEGORIES,
     "hint_{}": CATEGORIES,
+    "hint_repeat{}": [1, 2, 3],
+    "hint_density{}": [1, 2, 3],
+    "exception_{}": ["uploader", "series", *SURFACES],
     "title_{}": TROUBLES,
     "advice_{}": TROUBLES,
     "badge_{}": ["ready", "paused", "unpaired", "starting", "stopped", "unavailable"],

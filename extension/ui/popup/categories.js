@@ -1,14 +1,17 @@
 // One row for each category that the daemon lists: a switch, a level and this page's count.
 
-import { categoryName, hasLevels, inOrder } from "../categories.js";
+import { categoryName, hasLevels, inOrder, levelName } from "../categories.js";
 import { button, find, say, setText, translate } from "../dom.js";
 import { LevelMemory } from "./level-memory.js";
 
 /** @import { Override, PageReport, Settings } from "../../shared/messages.js" */
+/** @import { Exception } from "./exceptions.js" */
 /** @import { ShownLevels } from "./scope-choice.js" */
 
 /** @typedef {(category: string, level: number) => unknown} OnLevel */
 
+// Their levels differ in what they do, not in how sure they are, so each has words of its own.
+const EXPLAINED_BY_LEVEL = ["repeat", "density"];
 const memory = new LevelMemory(localStorage);
 
 class Row {
@@ -32,7 +35,6 @@ class Row {
     translate(row);
     row.dataset.category = category;
     find(".name", HTMLElement, row).textContent = name;
-    find(".hint", HTMLElement, row).textContent = say(`hint_${category}`);
     const levels = find(".segments", HTMLElement, row);
     levels.hidden = !hasLevels(category);
     levels.ariaLabel = say("levelOf", name);
@@ -47,9 +49,15 @@ class Row {
     this.#radios = [...levels.querySelectorAll("input")];
     for (const radio of this.#radios) {
       radio.name = category;
-      radio.title = say(`level${radio.value}_hint`);
+      radio.title = this.#explain(Number(radio.value)) || say(`level${radio.value}_hint`);
       radio.onchange = () => onLevel(category, (this.#level = Number(radio.value)));
     }
+  }
+
+  /** @param {number} level */
+  #explain(level) {
+    const hasWords = level > 0 && EXPLAINED_BY_LEVEL.includes(this.#category);
+    return hasWords ? say(`hint_${this.#category}${level}`) : "";
   }
 
   /** @param {boolean} isOn */
@@ -65,9 +73,27 @@ class Row {
    */
   showLevel(level, override) {
     [this.#level, this.#override] = [level, override];
+    setText(find("p.hint", HTMLElement, this.element), this.#explain(level) || say(`hint_${this.#category}`));
     find(".own", HTMLElement, this.element).hidden = override?.levels[this.#category] === undefined;
     this.#switch.checked = level > 0;
     for (const radio of this.#radios) radio.checked = Number(radio.value) === level;
+  }
+
+  /**
+   * Takes the description's place, and leads to the level that is in force.
+   * @param {Exception[]} exceptions
+   * @param {(source: Exception["source"]) => unknown} open
+   */
+  showExceptions(exceptions, open) {
+    const note = find(".exception", HTMLButtonElement, this.element);
+    const [first] = exceptions;
+    note.hidden = !first;
+    if (!first) return;
+    const parts = exceptions.map(({ source, level }) =>
+      say(`exception_${source}`, levelName(this.#category, level)),
+    );
+    setText(note, (note.title = parts.join(" · ")));
+    note.onclick = () => open(first.source);
   }
 
   /** @param {boolean} isOff Its model failed. The viewer's level is kept for when it works again. */
@@ -129,14 +155,17 @@ class NamesRow extends Row {
 export class CategoryList {
   #onLevel;
   #openNames;
+  #openException;
   /** @type {Map<string, Row | NamesRow>} */
   #rows = new Map();
 
   /**
    * @param {OnLevel} onLevel
    * @param {() => unknown} openNames
+   * @param {(source: Exception["source"]) => unknown} openException
    */
-  constructor(onLevel, openNames) {
+  constructor(onLevel, openNames, openException) {
+    this.#openException = openException;
     this.#onLevel = onLevel;
     this.#openNames = openNames;
   }
@@ -146,7 +175,7 @@ export class CategoryList {
    * @param {Settings} settings
    * @param {string[]} off The categories whose models failed.
    */
-  showLevels({ levels, override }, settings, off) {
+  showLevels({ levels, override, exceptions }, settings, off) {
     const categories = inOrder(Object.keys(levels));
     if (categories.join() !== [...this.#rows.keys()].join()) {
       this.#rows = new Map(categories.map((category) => [category, this.#newRow(category)]));
@@ -155,12 +184,16 @@ export class CategoryList {
     for (const [category, row] of this.#rows) {
       memory.remember(category, settings.levels[category] ?? 0);
       row.showLevel(levels[category] ?? 0, override, settings.name_count);
+      const isIdle = off.includes(category) || (category === "negativity" && !settings.name_count);
+      row.showExceptions(isIdle ? [] : exceptions(category), this.#openException);
       row.showOff(off.includes(category));
     }
   }
 
-  /** @param {PageReport["hidden"]} hidden */
-  showCounts(hidden) {
+  /** @param {PageReport | null} report */
+  showCounts(report) {
+    /** @type {PageReport["hidden"]} */
+    const hidden = { ...report?.hidden, repeat: report?.merged ?? 0 };
     for (const [category, row] of this.#rows) row.showCount(hidden[category] ?? 0);
   }
 

@@ -15,8 +15,7 @@ function showDevice(device) {
   line.hidden = !device;
   if (!device) return;
   setText(line, say(`device_${device.reason}`) || device.message);
-  line.title = `${device.provider}: ${device.message}`;
-  line.dataset.reason = device.reason;
+  line.title = device.reason === "cuda_failed" ? device.message : "";
 }
 
 /**

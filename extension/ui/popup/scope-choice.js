@@ -3,10 +3,16 @@
 import { levelsInForce } from "../../shared/policy.js";
 import { find, make, say } from "../dom.js";
 import { scopesOf } from "../scopes.js";
+import { exceptionsTo, idsOf } from "./exceptions.js";
 
 /** @import { Levels, Override, PageReport, Settings } from "../../shared/messages.js" */
 
-/** @typedef {{levels: Levels, override: Override | undefined}} ShownLevels No override: the general ones. */
+/**
+ * @typedef {object} ShownLevels
+ * @property {Levels} levels
+ * @property {Override | undefined} override Whose they are, unless they are the general ones.
+ * @property {(category: string) => import("./exceptions.js").Exception[]} exceptions
+ */
 
 /** @param {Override} scope */
 const hasOwn = ({ levels }) => Object.keys(levels).length > 0;
@@ -47,11 +53,19 @@ export class ScopeChoice {
     const names = JSON.stringify(this.#scopes.map(({ id, name }) => [id, name]));
     if (names !== this.#drawn) this.#draw();
     this.#drawn = names;
-    find("#reset-scope", HTMLElement).hidden = !this.#chosen || !hasOwn(this.#chosen);
-    const counting = Object.fromEntries(
-      this.#scopes.slice(0, this.#depth).map(({ scope, id }) => [scope, id]),
-    );
-    return { levels: levelsInForce(settings, counting), override: this.#chosen };
+    find("#reset-scope", HTMLButtonElement).disabled = !this.#chosen || !hasOwn(this.#chosen);
+    return {
+      levels: levelsInForce(settings, idsOf(this.#scopes.slice(0, this.#depth))),
+      override: this.#chosen,
+      exceptions: (category) => exceptionsTo(settings, this.#scopes, this.#depth, category),
+    };
+  }
+
+  /** @param {Override["scope"]} scope */
+  choose(scope) {
+    const radio = find(`#scopes [value=${scope}]`, HTMLInputElement);
+    radio.click();
+    radio.focus();
   }
 
   /**
@@ -73,6 +87,7 @@ export class ScopeChoice {
       const short = each ? say(`this_${each.scope}`) : say("scope_all");
       const full = each?.name ? say("labelled", say(`scope_${each.scope}`), each.name) : short;
       const radio = make("input", { type: "radio", name: "scope", title: full, ariaLabel: full });
+      radio.value = each?.scope ?? "all";
       radio.checked = depth === this.#depth;
       radio.onchange = () => {
         this.#depth = depth;
@@ -82,6 +97,5 @@ export class ScopeChoice {
       return make("label", {}, radio, make("span", {}, this.#scopes.length > 1 ? short : full));
     });
     find("#scopes .segments", HTMLElement).replaceChildren(...choices);
-    find("#scopes", HTMLElement).hidden = this.#scopes.length === 0;
   }
 }

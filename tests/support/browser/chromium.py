@@ -52,6 +52,9 @@ class Chromium:
     def badge(self, page: Page) -> str:
         return self._about(page, "(tabId) => chrome.action.getBadgeText({ tabId })")
 
+    def tooltip(self, page: Page) -> str:
+        return self._about(page, "(tabId) => chrome.action.getTitle({ tabId })")
+
     def uninstall(self) -> None:
         self._inside.evaluate("() => void setTimeout(() => chrome.management.uninstallSelf())")
 

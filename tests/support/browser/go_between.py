@@ -16,6 +16,8 @@ class GoBetween(ThreadingHTTPServer):
         self.paths: list[str] = []
         # By path: the fields that replace the daemon's. None removes one.
         self.changes: dict[str, dict[str, Any]] = {}
+        # Methods and paths that are answered as by a daemon whose disk is full.
+        self.refused: set[tuple[str, str]] = set()
         # By path: the body of each request.
         self.bodies: defaultdict[str, list[bytes]] = defaultdict(list)
 
@@ -41,6 +43,8 @@ class _Forwarder(BaseHTTPRequestHandler):
         self.server.paths.append(path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.bodies[path].append(body)
+        if (self.command, path) in self.server.refused:
+            return self._answer(503, b'{"error": "store_unavailable", "message": "The disk is full."}')
         headers = {name: value for name, value in self.headers.items() if name != "Host"}
         with closing(HTTPConnection("127.0.0.1", self.server.daemon_port)) as daemon:
             daemon.request(self.command, self.path, body, headers)
@@ -49,8 +53,10 @@ class _Forwarder(BaseHTTPRequestHandler):
         if changes := self.server.changes.get(path):
             fields = json.loads(answer) | changes
             answer = json.dumps({name: value for name, value in fields.items() if value is not None}).encode()
+        self._answer(response.status, answer)
 
-        self.send_response(response.status)
+    def _answer(self, status: int, answer: bytes) -> None:
+        self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(answer)))
         self.end_headers()
