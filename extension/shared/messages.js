@@ -102,7 +102,7 @@
  *   | {type: "content:probe", blob: Blob}
  *   | {type: "content:judge-reply"} & ReplyRequest
  *   | {type: "content:judge-lines", context: Context, items: Item[], hurry: boolean}
- *   | {type: "content:count", count: number}
+ *   | {type: "content:count", count: number, merged: number}
  *   | {type: "content:correct", correction: Correction}
  *   | {type: "content:undo", change: RuleChange}} ContentMessage
  *

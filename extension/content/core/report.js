@@ -15,12 +15,13 @@ import { workerLink } from "./worker-link.js";
 /** @typedef {ReturnType<typeof record.tallies>} Tallies */
 
 const MAX_LISTED = 5000;
-let toldCount = 0;
+const NOTHING = { count: 0, merged: 0 };
+let told = NOTHING;
 
-/** @param {number} count */
-function tellCount(count) {
-  toldCount = count;
-  return workerLink.send({ type: "content:count", count });
+/** @param {typeof NOTHING} counts */
+function tellCounts({ count, merged }) {
+  told = { count, merged };
+  return workerLink.send({ type: "content:count", count, merged });
 }
 
 /** @param {Tallies} tallies */
@@ -75,7 +76,7 @@ function lineList(tallies) {
 function answer(message, tallies) {
   switch (message.type) {
     case "popup:frames":
-      return tellCount(countHidden(tallies).count).then(() => true);
+      return tellCounts(countHidden(tallies)).then(() => true);
     case "popup:report":
       return report(tallies);
     case "popup:hidden": {
@@ -118,9 +119,9 @@ export function answerPages() {
   });
 
   record.on("change", () => {
-    const { count } = countHidden(record.tallies());
-    if (count !== toldCount) void tellCount(count);
+    const counts = countHidden(record.tallies());
+    if (counts.count !== told.count || counts.merged !== told.merged) void tellCounts(counts);
   });
-  window.addEventListener("pagehide", () => toldCount > 0 && tellCount(0));
+  window.addEventListener("pagehide", () => told.count + told.merged > 0 && tellCounts(NOTHING));
   window.addEventListener("pageshow", () => verdicts.emit("change"));
 }
