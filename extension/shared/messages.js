@@ -49,6 +49,7 @@
  * @property {string} [sender]
  * @property {number} [severity]
  * @property {boolean} [own] The viewer sent it.
+ * @property {boolean} [truncated] It is longer than the site allows, and its end was not judged.
  * @property {number} [allowed_by] The id of the allow rule that keeps it visible.
  * @property {number} [count] How many lines it stands for, itself included.
  * @property {string | null} [merged_into] The id of the line that stands for this copy.
@@ -156,6 +157,7 @@
  * @property {Kind[]} unseen Those that the page plainly has, but where no line was seen.
  * @property {Named | null} uploader
  * @property {Named | null} series
+ * @property {string | null} [viewer] The uid of who is logged in.
  * @property {string[]} streams Those of its videos, for `GET /v1/lines`.
  * @property {number | null} duration Of the video, in seconds.
  *
@@ -164,6 +166,7 @@
  * @property {Finding[]} findings Those that hide it, the surest first.
  * @property {Finding | null} reason The first of them. Null if a reload would bring it back.
  * @property {number} [severity]
+ * @property {boolean} [truncated]
  * @property {boolean} cut Left out of a reply, so that only a reload can show it.
  * @property {boolean} merged Nothing hides it but that another line stands for it.
  *

@@ -9,7 +9,7 @@
  * @property {Kind} [kind] That surface.
  * @property {string} [name] That uploader's or series'.
  * @property {Partial<Settings>} [fix] The change of settings that removes it.
- * @property {{id: number, type?: string, pattern?: string, person?: string}} [rule] The allow rule in the way.
+ * @property {{id: number, type?: string, pattern?: string, person?: string}} [rule] The allow rule.
  *
  * @typedef {{applies: boolean, obstacles: Obstacle[]}} Effect
  */

@@ -7,16 +7,18 @@ import { say } from "./dom.js";
 /**
  * @typedef {object} Draft
  * @property {"block" | "allow"} action
- * @property {"word" | "regex" | "sender" | "user" | "like"} type
+ * @property {"word" | "regex" | "sender" | "user" | "name" | "like"} type
  * @property {string} pattern
  * @property {Kind[]} surfaces
  * @property {boolean} enabled
  * @property {"typed" | "imported" | "correction"} origin
  * @property {string} [note]
- * @property {string | null} [problem]
+ * @property {string} [person] The name of whom it blocks.
+ * @property {string} [line] The line that led to that.
+ * @property {number} [created] Once it has been saved.
  *
  * @typedef {Draft & {id: number}} Rule
- * @typedef {{pattern: string, code: string, reason: string}} Skipped
+ * @typedef {{pattern: string, code: string, reason: string, syntax?: string}} Skipped
  * @typedef {import("../worker/relay.js").RelayMessage} RelayMessage
  */
 

@@ -1,8 +1,14 @@
 // Shows what a finding carries: the marked words, the rule, a hidden message, an opinion.
 
+import { sourceInWords } from "../shared/sources.js";
 import { make, say } from "./dom.js";
 
 /** @import { Finding, Opinion, Span } from "../shared/messages.js" */
+/** @import { Draft } from "./daemon.js" */
+
+const SHORT_CHARACTERS = 16;
+// The severities from which an insult is called harsh, and vicious.
+const [HARSH, VICIOUS] = [0.1, 0.5];
 
 /**
  * @param {string} text
@@ -25,10 +31,26 @@ export function markedText(text, findings) {
   return pieces;
 }
 
-/** @param {import("./daemon.js").Draft} rule */
-export function ruleName({ type, pattern, note }) {
+/** @param {Draft} rule */
+function subjectOf({ type, pattern, note, person }) {
   const isPerson = type === "sender" || type === "user";
-  return say("labelled", say(`type_${type}`), isPerson && note ? note : pattern);
+  return (isPerson && (person || note)) || pattern;
+}
+
+/** @param {Draft} rule */
+export const ruleName = (rule) => say("labelled", say(`type_${rule.type}`), subjectOf(rule));
+
+/** @param {Draft} rule */
+export function shortName(rule) {
+  const characters = [...subjectOf(rule)];
+  return characters.slice(0, SHORT_CHARACTERS).join("") + (characters.length > SHORT_CHARACTERS ? "…" : "");
+}
+
+/** @param {{findings: Finding[], severity?: number}} line */
+export function severityInWords({ findings, severity }) {
+  if (severity === undefined || !findings.some(({ category }) => category === "abuse")) return "";
+  if (severity >= VICIOUS) return say("severity_vicious");
+  return say(severity >= HARSH ? "severity_harsh" : "severity_mild");
 }
 
 /**
@@ -47,12 +69,14 @@ function opinionInWords(text, { holder, target, expression }) {
  * @param {Map<number, import("./daemon.js").Rule>} rules
  * @returns {string} Empty if the category says it all.
  */
-export function findingDetail(text, { message, opinion, rule }, rules) {
+export function findingDetail(text, finding, rules) {
+  const { message, opinion, rule } = finding;
   const known = rules.get(Number(rule));
   const details = [
     message && say("hiddenMessage", message),
     opinion && opinionInWords(text, opinion),
     known && ruleName(known),
+    sourceInWords(finding),
   ];
   return details.filter(Boolean).join(" · ");
 }

@@ -61,6 +61,7 @@ function merge(outer, inner) {
     unseen: [...new Set([...outer.unseen, ...inner.unseen])],
     uploader: outer.uploader ?? inner.uploader,
     series: outer.series ?? inner.series,
+    viewer: outer.viewer ?? inner.viewer,
     streams: [...new Set([...outer.streams, ...inner.streams])],
     duration: outer.duration ?? inner.duration,
   };

@@ -35,6 +35,7 @@ function describe(verdict, settings) {
       make("span", { className: "quiet" }, findingDetail(text, finding, new Map())),
     ]),
     make("span", { className: "quiet" }, !hide && whyShown(verdict, settings)),
+    make("span", { className: "quiet" }, verdict.truncated && say("truncated")),
   ];
 }
 

@@ -4,15 +4,28 @@ from playwright.sync_api import expect
 
 from tests.support.browser.content import Comment, Named
 from tests.support.browser.lines import HARMLESS, INSULTS, JUNK, MIXED
-from tests.support.browser.own_pages import add_rules, open_options, press, rows, saved_rules, texts, undo
+from tests.support.browser.own_pages import (
+    add_rules,
+    go_to,
+    open_options,
+    press,
+    rows,
+    saved_rules,
+    texts,
+    undo,
+)
 from tests.support.browser.replica import Line, Video
 
 HIDDEN, VISIBLE = "#hidden-lines", "#visible-lines"
 TROLL = Named(33, "杠上开花")
-
-
-def go_to(options, view):
-    options.get_by_role("link", name=view).click()
+EXPLAINED = [
+    ("abuse", "offense", "Harsh"),
+    ("density", "density", "The screen was full"),
+    ("rule", "author_level", "The account is below the level"),
+    ("junk", "bot", "A call to a summary bot"),
+    ("junk", "bot_account", "Sent by a summary bot"),
+    ("ad", "link", "It links to goods"),
+]
 
 
 def test_the_popup_opens_the_list_for_its_own_tab(site, chromium, daemon):
@@ -40,13 +53,19 @@ def test_the_popup_opens_the_list_for_its_own_tab(site, chromium, daemon):
     site.page.wait_for_function("player.getCurrentTime() >= 75", polling=20)
 
 
-def test_a_hidden_message_is_shown_with_its_characters_and_the_severity(site, chromium):
+def test_findings_are_put_in_plain_words_and_merged_copies_are_apart(site, chromium):
     site.watch(Video("泪目"))
     finding = {"category": "acrostic", "level": 0, "source": "acrostic", "message": "𠮷蛋"}
     finding["spans"] = [[0, 1], [5, 6]]
     line = {"text": "𠮷日良辰，蛋糕香甜", "kind": "comment", "findings": [finding], "reason": finding}
     # The tab's answer is given here, so that the test does not hang on what a model reads in a poem.
-    answer = json.dumps({"lines": [{**line, "severity": 0.4213, "cut": False}], "omitted": 7})
+    lines = [{**line, "truncated": True}]
+    for category, source, _ in EXPLAINED:
+        finding = {"category": category, "level": 1, "source": source, "spans": []}
+        lines.append({"text": source, "kind": "comment", "findings": [finding], "reason": finding})
+        lines[-1]["severity"] = 0.37
+    merged = [{"text": text, "kind": "live"} for text in ["合影", "好耶", "好耶"]]
+    answer = json.dumps({"lines": lines, "omitted": 7, "merged": merged, "mergedOmitted": 0})
     options = chromium.context.new_page()
     options.add_init_script(
         f"""const send = chrome.tabs.sendMessage;
@@ -56,9 +75,12 @@ def test_a_hidden_message_is_shown_with_its_characters_and_the_severity(site, ch
     options.goto(chromium.url("ui/options/options.html#hidden"))
 
     expect(rows(options, HIDDEN).locator("mark")).to_have_text(["𠮷", "蛋"])
-    expect(rows(options, HIDDEN)).to_contain_text("Hidden message: 𠮷蛋")
-    expect(rows(options, HIDDEN)).to_contain_text("Severity 0.42")
-    expect(options.locator("#hidden-summary")).to_contain_text("7 more not listed")
+    expect(rows(options, HIDDEN).first).to_contain_text("Hidden message: 𠮷蛋")
+    expect(rows(options, HIDDEN)).to_contain_text(["only its beginning", *(words for *_, words in EXPLAINED)])
+    expect(options.locator("#hidden-summary")).to_have_text("7 lines hidden · 7 more not listed")
+    go_to(options, "merged")
+    expect(texts(options, "#merged-lines")).to_have_text(["好耶", "合影"])
+    expect(options.locator("#merged-summary")).to_have_text("3 copies merged")
 
 
 def test_thousands_of_lines_are_paged_and_narrowed_by_the_timeline(site, chromium, daemon):
@@ -91,13 +113,14 @@ def test_this_was_fine_acts_at_once_and_is_listed_and_undone(site, chromium):
     press(rows(options, HIDDEN), "This was fine")
     site.expect_on_screen([JUNK[1], "泪目"])
 
-    go_to(options, "Corrections")
+    go_to(options, "corrections")
     expect(texts(options, "#correction-list")).to_have_text([JUNK[1], INSULTS[2]])
-    press(rows(options, "#correction-list", INSULTS[2]), "Undo")
+    press(rows(options, "#correction-list", INSULTS[2]), "Remove")
     expect(site.comments()).to_have_count(0)
 
 
-def test_a_visible_line_is_found_and_hidden_with_its_variants(site, chromium):
+def test_a_visible_line_is_found_and_hidden_with_its_variants(site, chromium, daemon):
+    daemon.call("PATCH", "/v1/settings", {"levels": {"repeat": 0}})
     site.watch(Video(*MIXED, "这首歌真好听啊！", "泪目"))
     options = open_options(chromium, "visible", with_page=True)
     expect(texts(options, VISIBLE)).to_have_text([*HARMLESS, "这首歌真好听啊！"])
@@ -108,9 +131,63 @@ def test_a_visible_line_is_found_and_hidden_with_its_variants(site, chromium):
     expect(site.on_screen().filter(has_text="好听")).to_have_count(0)
     expect(rows(options, VISIBLE)).to_have_count(0)
 
-    undo(options)
+    undo(options, "Hide lines like “这首歌真好听”")
     expect(site.on_screen().filter(has_text="好听")).to_have_count(2)
     expect(rows(options, VISIBLE)).to_have_count(2)
+
+
+def test_a_line_that_stays_says_why_and_the_fix_hides_it(site, chromium, daemon):
+    add_rules(daemon, {"type": "word", "pattern": "泪", "action": "allow"})
+    daemon.call("PATCH", "/v1/settings", {"levels": {"rule": 0}})
+    site.watch(Video("泪目", "前方高能"))
+    options = open_options(chromium, "visible", with_page=True)
+    press(rows(options, VISIBLE, "泪目"), "Hide lines like this")
+    expect(options.locator("#toast p")).to_have_text(
+        "The rule is saved, but does not act on this line. "
+        "“My rules” is switched off. Your allow rule “泪” keeps it visible."
+    )
+    expect(texts(options, VISIBLE)).to_have_text(["泪目", "前方高能"])
+
+    press(options, "Change all of these")
+    expect(options.locator("#toast")).to_contain_text("now hidden")
+    expect(texts(options, VISIBLE)).to_have_text(["前方高能"])
+    site.expect_on_screen(["前方高能"])
+    undo(options, "Change all of these")
+    expect(texts(options, VISIBLE)).to_have_text(["泪目", "前方高能"])
+    assert daemon.settings()["levels"]["rule"] == 0
+    assert saved_rules(daemon, "enabled") == [(True,), (True,)]
+
+
+def test_a_busy_room_is_listed_newest_first_and_a_sender_blocked_and_unblocked(site, chromium, daemon):
+    add_rules(daemon, {"type": "word", "pattern": "香菜"})
+    room = site.enter()
+    # The list of hidden lines holds a thousand. Rows are said as fast as they are judged.
+    room.evaluate("""async () => {
+        for (let batch = 0; batch < 11; batch++) {
+            const rows = Array.from({ length: 95 }, () => room.list({ text: "香菜" }));
+            while (rows.some((row) => row.checkVisibility())) await new Promise(requestAnimationFrame);
+        }
+        room.list({ text: "晚上好" });
+        room.list({ text: "画得真好看", uid: 33, name: "杠上开花" });
+    }""")
+    options = open_options(chromium, "visible", with_page=True)
+    expect(texts(options, VISIBLE)).to_have_text(["画得真好看", "晚上好"])
+
+    press(rows(options, VISIBLE, TROLL.name), "Block this person")
+    expect(texts(options, VISIBLE)).to_have_text(["晚上好"])
+    go_to(options, "rules")
+    expect(rows(options, "#rule-list", TROLL.name)).to_contain_text("Said: “画得真好看”")
+
+    go_to(options, "hidden")
+    expect(texts(options, HIDDEN)).to_have_text(["画得真好看", "香菜"])
+    rows(options, HIDDEN).first.hover()
+    room.evaluate("void room.list({ text: '又是香菜' })")
+    expect(options.locator("#hidden-summary")).to_contain_text("1 new")
+    expect(texts(options, HIDDEN)).to_have_text(["画得真好看", "香菜"])
+    press(options, "Unblock")
+    options.mouse.move(0, 0)
+    expect(texts(options, HIDDEN)).to_have_text(["又是香菜", "香菜"])
+    assert saved_rules(daemon, "pattern") == [("香菜",)]
 
 
 def test_a_sender_of_two_hidden_lines_is_offered_and_blocked_only_on_a_click(site, chromium, daemon):
@@ -128,7 +205,7 @@ def test_a_sender_of_two_hidden_lines_is_offered_and_blocked_only_on_a_click(sit
     press(options, "Block this person")
     expect(site.comments()).to_have_count(0)
     expect(options.locator("#senders")).to_be_hidden()
-    assert saved_rules(daemon, "type", "pattern", "note") == [("user", "33", TROLL.name)]
+    assert saved_rules(daemon, "type", "pattern", "person") == [("user", "33", TROLL.name)]
 
     stored = options.evaluate(
         "async () => [...Object.keys(await chrome.storage.local.get()), ...Object.keys(localStorage)]"

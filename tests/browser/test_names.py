@@ -45,7 +45,7 @@ def test_names_are_added_merged_edited_and_removed_and_each_can_be_undone(chromi
     options = open_options(chromium, "names")
     expect(options.locator(NAMES)).to_contain_text("No names yet")
     protect(options, "云岚")
-    undo(options)
+    undo(options, "Protect “云岚”")
     protect(options, " <b>星野$1 ", "<i>hoshi")
     expect(options.locator("#toast")).to_contain_text("“<b>星野$1” is now protected.")
     expect(texts(options, NAMES)).to_have_text(["<b>星野$1"])
@@ -56,7 +56,7 @@ def test_names_are_added_merged_edited_and_removed_and_each_can_be_undone(chromi
     protect(options, "<B>星野$1", "小星")
     expect(options.locator("#toast")).to_contain_text("already protected")
     expect(rows(options, NAMES).locator("bdi")).to_have_text(["<i>hoshi", "小星"])
-    undo(options)
+    undo(options, "Protect “<b>星野$1”")
     assert saved(daemon) == original
 
     press(options, "Edit")
@@ -64,12 +64,14 @@ def test_names_are_added_merged_edited_and_removed_and_each_can_be_undone(chromi
     press(options.locator(NAMES), "Save")
     expect(options.get_by_role("button", name="Edit")).to_be_focused()
     assert saved(daemon) == [("星野遥", "阿遥")]
-    undo(options)
+    undo(options, "Edit “星野遥”")
 
     press(options, "Remove")
     expect(rows(options, NAMES)).to_have_count(0)
-    undo(options)
+    undo(options, "Stop protecting “<b>星野$1”")
     assert saved(daemon) == original
+    undo(options, "Protect “<b>星野$1”")
+    assert saved(daemon) == []
 
 
 def test_a_rename_that_merges_two_names_can_be_undone(chromium, daemon):
@@ -82,15 +84,15 @@ def test_a_rename_that_merges_two_names_can_be_undone(chromium, daemon):
     fill(options.locator(NAMES), "云岚", "阿岚")
     options.keyboard.press("Enter")
     expect(texts(options, NAMES)).to_have_text(["云岚"])
-    undo(options)
+    undo(options, "Edit “云岚”")
     assert set(saved(daemon)) == {("云岚", "岚岚"), ("云蓝", "阿岚")}
 
 
 def test_aliases_are_split_at_the_usual_separators_and_slips_are_pointed_out(chromium, daemon):
     options = open_options(chromium, "names")
     form = options.locator("#new-name")
-    fill(form, "星野", "小星，星宝、阿星 星星；hoshi, Hoshi Chan/xy|遥遥\u3000𠮷;;小星,")
-    aliases = ["小星", "星宝", "阿星", "星星", "hoshi", "Hoshi Chan", "xy", "遥遥", "𠮷"]
+    fill(form, "星野", "小星，星宝、阿星 星星；hoshi, Hoshi Chan|Fate/Zero|遥遥\u3000𠮷;;小星,")
+    aliases = ["小星", "星宝", "阿星", "星星", "hoshi", "Hoshi Chan", "Fate/Zero", "遥遥", "𠮷"]
     expect(form.locator("bdi")).to_have_text(aliases)
     expect(form.locator(".warning")).to_contain_text("“𠮷”: a single character")
     press(options, "Protect")

@@ -56,8 +56,38 @@ def test_an_import_is_previewed_trimmed_saved_and_undone(site, chromium, daemon,
     assert saved_rules(daemon, "enabled", "surfaces") == [(on, ["danmaku"]) for on in (True, True, False)]
     expect(site.on_screen()).to_have_text(HARMLESS[:-1])
 
-    undo(options)
+    rows(options, "#review-rules", "不会出现").get_by_role("switch").press("Space")
+    options.keyboard.press("Control+z")
+    expect(options.locator("#toast")).to_contain_text("Undone: Switch off “不会出现”")
+    assert saved_rules(daemon, "enabled") == [(True,), (True,), (False,)]
+
+    undo(options, "Import list.xml")
     assert saved_rules(daemon) == []
+    expect(options.locator("#review")).to_be_hidden()
+    expect(options.locator("#view-title")).to_be_focused()
+
+
+def test_a_text_list_in_any_encoding_is_reviewed_beside_the_saved_rules(chromium, daemon, tmp_path):
+    add_rules(daemon, {"type": "word", "pattern": "香菜"}, {"type": "user", "pattern": "33"})
+    options = open_options(chromium, "lists")
+    choose_file(options, "Choose files…", downloaded(options, "Export JSON"))
+    expect(options.locator("#review-known")).to_contain_text("You already have 2 of them")
+    expect(options.locator("#confirm-import")).to_be_hidden()
+
+    for encoding in ("utf-8-sig", "utf-16", "gbk"):
+        file = write(tmp_path / f"{encoding}.txt", "香菜\r\n\r\n/^前排/\r\n/甲\\Z/\r\n折耳根", encoding)
+        choose_file(options, "Choose files…", file)
+        expect(options.locator("#review-title")).to_have_text(f"3 rules in {file.name}")
+        expect(texts(options, "#review-rules")).to_contain_text(["^前排", "折耳根", "香菜"])
+        expect(rows(options, "#review-skipped")).to_contain_text("\\Z means something else")
+        expect(options.locator("#confirm-import")).to_have_text("Import 2 rules")
+
+    rows(options, "#review-rules", "Already saved").get_by_role("switch").uncheck()
+    options.get_by_role("button", name="Import 2 and change 1").dblclick()
+    expect(options.locator("#toast")).to_contain_text("Rules imported: 2. Changed: 1.")
+    assert saved_rules(daemon, "enabled") == [(False,), (True,), (True,), (True,)]
+    undo(options, "Import gbk.txt")
+    assert saved_rules(daemon, "pattern", "enabled") == [("香菜", True), ("33", True)]
 
 
 def test_the_players_own_list_is_taken_over_with_a_reminder(site, chromium, daemon):
@@ -129,6 +159,7 @@ def test_one_file_restores_settings_and_rules_and_a_restore_can_be_undone(chromi
     expect(options.get_by_label("Fold to one line")).to_be_checked()
     assert saved_rules(daemon, "pattern") == [("甲",)]
 
-    undo(options)
+    undo(options, f"Restore from {backup.name}")
     expect(options.get_by_label("Remove completely")).to_be_checked()
     assert saved_rules(daemon, "pattern") == [("甲",), ("乙",)]
+    expect(options.get_by_role("button", name="Undo: Change how unwanted comments")).to_be_visible()

@@ -41,11 +41,12 @@ FAMILIES = {
     "count_{}": SURFACES,
     "action_{}": ["block", "allow"],
     "reach_{}": ["block", "allow"],
-    "type_{}": ["word", "regex", "sender", "user", "like"],
-    "example_{}": ["word", "regex", "sender", "user"],
+    "type_{}": ["word", "regex", "sender", "user", "name", "like"],
+    "example_{}": ["word", "regex", "sender", "user", "name"],
     "scope_{}": ["uploader", "series"],
     "this_{}": ["uploader", "series"],
-    "kind_{}": ["all", "word", "regex", "people", "allow", "imported", "off", "stopped"],
+    "kind_{}": ["all", "word", "regex", "name", "people", "allow", "imported", "off"],
+    "source_{}": ["density", "author_level", "bot", "bot_account", "link"],
 }
 # Named after the daemon's codes. Its own English stands in for one that is missing.
 OPTIONAL = ("skip_", "error_")

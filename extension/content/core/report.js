@@ -34,7 +34,7 @@ function kindsPresent(tallies) {
  * @returns {PageReport}
  */
 function report(tallies) {
-  const { uploader, series, duration } = pageFacts.latest;
+  const { uploader, series, viewer, duration } = pageFacts.latest;
   return {
     ...countHidden(tallies),
     total: tallies.reduce((sum, { total }) => sum + total, 0),
@@ -46,6 +46,7 @@ function report(tallies) {
     unseen: siteCheck.unseen(tallies),
     uploader,
     series,
+    viewer,
     streams: tallies.flatMap(({ stream }) => stream ?? []),
     duration,
   };

@@ -5,7 +5,8 @@ import { make } from "../dom.js";
 const PUNCTUATION = /[,，、､;；\n\t]/;
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
 // Chinese is written without spaces, so one beside it separates. "Mira Vale" stays whole.
-const GAP = new RegExp(String.raw`[/／|｜。\u3000]|(?<=${UNSPACED})\s|\s(?=${UNSPACED})`, "u");
+// A slash does not: it is part of names such as Fate/Zero and 命运/零.
+const GAP = new RegExp(String.raw`[|｜。\u3000]|(?<=${UNSPACED})\s|\s(?=${UNSPACED})`, "u");
 
 /**
  * @param {string} typed
@@ -20,6 +21,9 @@ export function splitAliases(typed, saved) {
 
 /** @param {string} name */
 export const looksLikeList = (name) => PUNCTUATION.test(name);
+
+/** @param {string} alias */
+export const hasSlash = (alias) => /[/／]/.test(alias);
 
 /** @param {string[]} aliases */
 export function aliasChips(aliases) {

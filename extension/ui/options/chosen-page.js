@@ -4,10 +4,11 @@ import { askDaemon } from "../daemon.js";
 import { find, say } from "../dom.js";
 import { askFrames, reportOf } from "../tab.js";
 import { fillChoices } from "./filters.js";
+import { pageLines } from "./lines.js";
 
 /**
  * @import {
- *   HiddenList, Item, LineList, PageReport, PlayerList, TabMessage
+ *   HiddenList, Item, PageReport, PlayerList, TabMessage
  * } from "../../shared/messages.js"
  */
 
@@ -27,18 +28,6 @@ async function openPages() {
     return report ? [{ id, report }] : [];
   });
   return (await Promise.all(asking)).flat();
-}
-
-/**
- * A danmaku on the screen is judged once more, without its time, and the daemon lists that too.
- * @param {LineList["items"]} items
- */
-function withoutEchoes(items) {
-  const isEcho = (/** @type {Item} */ { kind, time }) => kind === "danmaku" && typeof time !== "number";
-  const texts = new Set(
-    items.filter((item) => item.kind === "danmaku" && !isEcho(item)).map(({ text }) => text.trim()),
-  );
-  return items.filter((item) => !isEcho(item) || (!texts.has(item.text) && texts.add(item.text)));
 }
 
 /** Sends "chosen" for another page, and "change" for that or a new report. */
@@ -92,22 +81,37 @@ export const chosenPage = new (class extends EventTarget {
     return this.report ? askFrames(this.#tabId, message) : [];
   }
 
-  /** @returns {Promise<HiddenList>} */
+  /** Differs for each page, and for each video on it. */
+  get identity() {
+    return JSON.stringify([this.#shown, this.context]);
+  }
+
+  /** Whose levels apply, and whose lines are the viewer's own. */
+  get context() {
+    const { uploader, series, viewer } = this.report ?? {};
+    return { uploader: uploader?.id, series: series?.id, viewer: viewer ?? undefined };
+  }
+
+  /** @returns {Promise<Required<HiddenList>>} */
   async hiddenLines() {
     /** @type {HiddenList[]} */
     const lists = await this.#ask({ type: "popup:hidden" });
-    const omitted = lists.reduce((sum, list) => sum + list.omitted, 0);
-    return { lines: lists.flatMap(({ lines }) => lines), omitted };
+    return {
+      lines: lists.flatMap(({ lines }) => lines),
+      omitted: lists.reduce((sum, { omitted }) => sum + omitted, 0),
+      merged: lists.flatMap(({ merged = [] }) => merged),
+      mergedOmitted: lists.reduce((sum, { mergedOmitted = 0 }) => sum + mergedOmitted, 0),
+    };
   }
 
-  /** @returns {Promise<LineList["items"]>} Hidden or not. */
+  /** Hidden or not. */
   async allLines() {
-    /** @type {LineList[]} */
-    const lists = await Promise.all(
+    /** @type {{items: Item[]}[]} */
+    const kept = await Promise.all(
       (this.report?.streams ?? []).map((stream) => askDaemon(`/v1/lines?${new URLSearchParams({ stream })}`)),
     );
-    lists.push(...(await this.#ask({ type: "popup:lines" })));
-    return withoutEchoes(lists.flatMap(({ items }) => items));
+    const danmaku = kept.flatMap(({ items }) => items);
+    return pageLines(danmaku, await this.#ask({ type: "popup:lines" }));
   }
 
   /** The text of the block list that the player keeps in the page's storage. */

@@ -1,9 +1,10 @@
 // The lines that the viewer marked as fine or as unwanted.
 
 import { button, find, make, say } from "../dom.js";
+import { shortName } from "../finding.js";
 import { searchFor } from "./filters.js";
 import { PagedList } from "./paged-list.js";
-import { removeRules, rulebook } from "./rulebook.js";
+import { removeRules, savedRules } from "./saved-rules.js";
 
 /** @param {import("../daemon.js").Rule} rule */
 function row(rule) {
@@ -13,12 +14,14 @@ function row(rule) {
     { className: `tag ${action}` },
     say(action === "allow" ? "thisWasFine" : "hideLikeThis"),
   );
+  const words = { done: say("correctionRemoved"), label: say("step_removeCorrection", shortName(rule)) };
   return make(
     "li",
     {},
     make("p", { className: "text grow" }, pattern),
+    !rule.enabled && make("span", { className: "quiet" }, say("kind_off")),
     tag,
-    button(say("undo"), () => removeRules([rule], say("correctionRemoved"))),
+    button(say("remove"), () => removeRules([rule], words)),
   );
 }
 
@@ -27,7 +30,7 @@ export function correctionsView() {
   const list = new PagedList(find("#correction-list", HTMLElement), row);
 
   function draw() {
-    const corrections = [...rulebook.rules.values()].filter(({ type }) => type === "like");
+    const corrections = [...savedRules.rules.values()].filter(({ type }) => type === "like");
     const found = searchFor(search.value);
     search.hidden = corrections.length === 0;
     list.show(

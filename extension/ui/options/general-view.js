@@ -3,7 +3,10 @@
 import { askDaemon, Refusal } from "../daemon.js";
 import { find, say, setText } from "../dom.js";
 import { download } from "../download.js";
+import { revertOnFailure } from "./controls.js";
 import { asDataUrl, chooseFilesWith } from "./files.js";
+import { undoHistory } from "./history.js";
+import { changeSettings, savedSettings } from "./saved-settings.js";
 import { announce } from "./toast.js";
 
 /** @import { Settings } from "../../shared/messages.js" */
@@ -21,7 +24,9 @@ async function backUp() {
  * @returns {Promise<{rules: number}>}
  */
 async function restore(backup) {
-  return askDaemon("/v1/restore", { file: await asDataUrl(backup), changes: true });
+  const answer = await askDaemon("/v1/restore", { file: await asDataUrl(backup), changes: true });
+  savedSettings.dispatchEvent(new Event("change"));
+  return answer;
 }
 
 function closeQuestion() {
@@ -36,13 +41,16 @@ function askToRestore([file]) {
   question.hidden = false;
   const confirmButton = find("#confirm-restore", HTMLButtonElement);
   confirmButton.focus();
-  confirmButton.onclick = async () => {
+  confirmButton.onclick = () => {
     closeQuestion();
-    const before = new Blob([JSON.stringify(await askDaemon("/v1/backup"))]);
-    const { rules } = await restore(file).catch((error) => {
-      throw error instanceof Refusal ? new Refusal(say("backupUnread", file.name, error.message)) : error;
+    return undoHistory.perform(async (record) => {
+      const before = new Blob([JSON.stringify(await askDaemon("/v1/backup"))]);
+      const { rules } = await restore(file).catch((error) => {
+        throw error instanceof Refusal ? new Refusal(say("backupUnread", file.name, error.message)) : error;
+      });
+      record({ label: say("step_restore", file.name), undo: () => restore(before) });
+      announce(say("restored", rules), { canUndo: true });
     });
-    announce(say("restored", rules), () => restore(before));
   };
 }
 
@@ -53,17 +61,20 @@ async function showShortcut() {
 
 /** @param {import("../status.js").StatusLink} link */
 export function generalView(link) {
-  const radios = [...find("#comments", HTMLElement).querySelectorAll("input")];
+  const group = find("#comments", HTMLElement);
+  const radios = [...group.querySelectorAll("input")];
   for (const radio of radios) {
-    radio.onchange = () => link.changeSettings({ comments: radio.value === "remove" ? "remove" : "fold" });
+    const comments = radio.value === "remove" ? "remove" : "fold";
+    radio.onchange = () => revertOnFailure(group, changeSettings({ comments }, say("step_comments")));
   }
   find("#back-up", HTMLButtonElement).onclick = backUp;
   chooseFilesWith(chooseButton, find("#backup-file", HTMLInputElement), askToRestore);
   find("#cancel-restore", HTMLButtonElement).onclick = closeQuestion;
+  question.onkeydown = ({ key }) => void (key === "Escape" && closeQuestion());
   find("#status-page", HTMLButtonElement).onclick = () => link.act({ type: "popup:open-status-page" });
   void showShortcut();
 
   return (/** @type {Settings} */ { comments }) => {
-    for (const radio of radios) radio.checked = radio.value === comments;
+    for (const radio of radios) radio.checked = radio.defaultChecked = radio.value === comments;
   };
 }

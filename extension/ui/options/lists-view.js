@@ -1,4 +1,4 @@
-// Import and export of the player's block lists.
+// Import and export of block lists.
 
 import { askDaemon, Refusal } from "../daemon.js";
 import { find, say } from "../dom.js";
@@ -28,26 +28,12 @@ async function read(file, flash) {
   }
 }
 
-/**
- * Otherwise switching off a rule in the review would leave its twin on.
- * @param {ReadList["rules"]} rules
- */
-function withoutRepeats(rules) {
-  const sets = [...Map.groupBy(rules, ({ type, pattern }) => `${type} ${pattern}`).values()];
-  return {
-    drafts: sets.flatMap((same) => same.find(({ enabled }) => enabled) ?? same.slice(0, 1)),
-    repeats: sets
-      .flatMap((same) => same.slice(1))
-      .map(({ pattern }) => ({ pattern, code: "duplicate", reason: "" })),
-  };
-}
-
 /** @param {File[]} files */
 async function importFiles(files, { fromPlayer = false, flash = false } = {}) {
   const lists = [];
   for (const file of files) lists.push(await read(file, flash));
-  const { drafts, repeats } = withoutRepeats(lists.flatMap(({ rules }) => rules));
-  const skipped = [...lists.flatMap((list) => list.skipped), ...repeats];
+  const drafts = lists.flatMap(({ rules }) => rules);
+  const skipped = lists.flatMap((list) => list.skipped);
   if (drafts.length + skipped.length === 0)
     throw new Refusal(say(fromPlayer ? "takeOver_empty" : "listEmpty"));
 

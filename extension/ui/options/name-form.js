@@ -1,9 +1,9 @@
 // The fields for a name and its aliases, with how they will be read.
 
 import { find, make, say, translate } from "../dom.js";
-import { aliasChips, looksLikeList, splitAliases } from "./aliases.js";
+import { aliasChips, hasSlash, looksLikeList, splitAliases } from "./aliases.js";
 
-/** @typedef {import("./namebook.js").NameDraft} NameDraft */
+/** @typedef {import("./saved-names.js").NameDraft} NameDraft */
 
 const ONE_CHARACTER = /^[\p{L}\p{N}]$/u;
 
@@ -66,6 +66,7 @@ export function nameForm(start, label, save) {
     saveButton.disabled = !typed.name;
     const notes = [
       typed.aliases.length > 0 && aliasChips(typed.aliases),
+      typed.aliases.some(hasSlash) && make("p", { className: "quiet" }, say("slashKept")),
       shortNameWarning(typed),
       looksLikeList(typed.name) && warning(say("oneNameAtATime")),
     ];

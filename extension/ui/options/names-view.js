@@ -5,12 +5,13 @@ import { button, find, make, say } from "../dom.js";
 import { trialBox } from "../trial.js";
 import { aliasChips } from "./aliases.js";
 import { nameForm, shortNameWarning } from "./name-form.js";
-import { addName, editName, namebook, removeName } from "./namebook.js";
 import { PagedList } from "./paged-list.js";
+import { addName, editName, removeName, savedNames } from "./saved-names.js";
+import { changeSettings } from "./saved-settings.js";
 
 /** @import { Settings } from "../../shared/messages.js" */
 
-/** @typedef {import("./namebook.js").ProtectedName} ProtectedName */
+/** @typedef {import("./saved-names.js").ProtectedName} ProtectedName */
 
 const container = find("#name-list", HTMLElement);
 const list = new PagedList(container, (/** @type {{entry: ProtectedName, isOpen: boolean}} */ item) =>
@@ -20,7 +21,7 @@ const list = new PagedList(container, (/** @type {{entry: ProtectedName, isOpen:
 const opened = new Map();
 
 function draw() {
-  const items = namebook.names.map((entry) => ({
+  const items = savedNames.names.map((entry) => ({
     entry: opened.get(entry.id) ?? entry,
     isOpen: opened.has(entry.id),
   }));
@@ -67,19 +68,18 @@ function editingRow(entry) {
   return item;
 }
 
-/** @param {import("../status.js").StatusLink} link */
-export function namesView(link) {
+export function namesView() {
   find("#new-name", HTMLElement).append(nameForm({ name: "", aliases: [] }, say("addName"), addName));
   find("#switch-on", HTMLButtonElement).onclick = () =>
-    link.changeSettings({ levels: { negativity: BALANCED } });
+    changeSettings({ levels: { negativity: BALANCED } }, say("step_switchOnNames"));
   const trial = trialBox(find("#trial", HTMLFormElement), find("#verdict", HTMLElement));
-  namebook.addEventListener("change", () => {
+  savedNames.addEventListener("change", () => {
     draw();
     void trial.repeat();
   });
 
   return (/** @type {Settings} */ { levels, revision }) => {
     find("#names-off", HTMLElement).hidden = Boolean(levels.negativity);
-    return namebook.loadAt(revision);
+    return savedNames.loadAt(revision);
   };
 }

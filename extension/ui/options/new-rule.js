@@ -1,11 +1,10 @@
-// The form for a new rule. It can be saved only once its reach has been shown.
+// The form for a new rule. It shows the rule's reach while the viewer types.
 
 import { SURFACES } from "../daemon.js";
 import { find, say } from "../dom.js";
-import { chosenPage } from "./chosen-page.js";
-import { measureReach, reachView } from "./reach.js";
+import { isRefused, measureReach, reachBasis, reachView } from "./reach.js";
 import { surfaceChoice } from "./rule-row.js";
-import { addRule } from "./rulebook.js";
+import { addRule } from "./saved-rules.js";
 
 /** @typedef {import("../daemon.js").Draft} Draft */
 
@@ -41,31 +40,45 @@ async function showReach() {
   const [reach] = (await measureReach([asked])).reaches;
   if (!reach || JSON.stringify(asked) !== JSON.stringify(draft())) return;
   reachBox.replaceChildren(reachView(asked.action, reach));
-  addButton.disabled = Boolean(reach.problem);
+  addButton.disabled = isRefused(reach);
 }
 
 function onEdit() {
   pattern.placeholder = say(`example_${type.value}`);
-  addButton.disabled = true;
+  // A disabled button would make the browser drop Enter while the reach is being measured.
+  addButton.disabled = !pattern.value.trim();
   clearTimeout(typingPause);
   if (pattern.value.trim()) typingPause = setTimeout(showReach, TYPING_PAUSE_MS);
   else reachBox.replaceChildren();
 }
 
-export function setUpNewRule() {
+/** @param {(rule: import("../daemon.js").Rule) => unknown} onAdded */
+async function submit(onAdded) {
+  const [typed, asked] = [pattern.value, draft()];
+  // At once, so that the next rule can be typed while this one is being saved.
+  pattern.value = "";
+  pattern.focus();
+  onEdit();
+  const rule = await addRule(asked, say("ruleAdded")).catch((error) => {
+    pattern.value ||= typed;
+    onEdit();
+    throw error;
+  });
+  await onAdded(rule);
+}
+
+/** @param {Parameters<typeof submit>[0]} onAdded */
+export function setUpNewRule(onAdded) {
   const choice = surfaceChoice(surfaces, (chosen) => {
     surfaces = chosen;
     onEdit();
   });
   find("#new-surfaces", HTMLElement).append(choice);
   action.onchange = type.onchange = pattern.oninput = onEdit;
-  chosenPage.addEventListener("chosen", onEdit);
-  find("#new-rule", HTMLFormElement).onsubmit = async (event) => {
+  reachBasis.addEventListener("change", onEdit);
+  find("#new-rule", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    await addRule(draft(), say("ruleAdded"));
-    pattern.value = "";
-    pattern.focus();
-    onEdit();
+    return submit(onAdded);
   };
   onEdit();
 }

@@ -5,15 +5,21 @@ import { find, say, setText, translatePage } from "../dom.js";
 import { StatusLink } from "../status.js";
 import { portForm, troublePanel } from "../trouble.js";
 import { chosenPage } from "./chosen-page.js";
+import { ignoreRepeats, keepFocus } from "./controls.js";
 import { correctionsView } from "./corrections-view.js";
 import { generalView } from "./general-view.js";
 import { hiddenView } from "./hidden-view.js";
 import { listsView } from "./lists-view.js";
+import { mergedView } from "./merged-view.js";
 import { namesView } from "./names-view.js";
+import { showObstacles } from "./obstacles.js";
 import { overridesView } from "./overrides-view.js";
-import { rulebook } from "./rulebook.js";
+import { reachBasis } from "./reach.js";
 import { rulesView } from "./rules-view.js";
+import { savedRules } from "./saved-rules.js";
+import { savedSettings } from "./saved-settings.js";
 import { announce } from "./toast.js";
+import { setUpUndo } from "./undo.js";
 import { visibleView } from "./visible-view.js";
 
 /** @import { Settings } from "../../shared/messages.js" */
@@ -21,6 +27,9 @@ import { visibleView } from "./visible-view.js";
 const FIRST_VIEW = "rules";
 
 translatePage();
+setUpUndo();
+ignoreRepeats();
+keepFocus();
 watchAccess(find("main", HTMLElement));
 find("#privacy", HTMLAnchorElement).href = `../../privacy.html#${say("language")}`;
 
@@ -35,7 +44,7 @@ const link = new StatusLink((status) => {
   const changed = JSON.stringify(status.settings) !== JSON.stringify(settings);
   settings = status.settings;
   if (!settings) return;
-  void rulebook.loadAt(settings.revision);
+  void savedRules.loadAt(settings.revision);
   void chosenPage.refresh();
   if (changed) draw();
 });
@@ -46,18 +55,21 @@ const showPort = portForm(find("#port-form", HTMLFormElement), link);
 const views = new Map(
   Object.entries({
     hidden: hiddenView(),
+    merged: mergedView(),
     visible: visibleView(),
     rules: rulesView(),
-    names: namesView(link),
+    names: namesView(),
     lists: listsView(),
     corrections: correctionsView(),
-    overrides: overridesView(link),
+    overrides: overridesView(),
     general: generalView(link),
   }),
 );
 
 function draw() {
-  if (settings) views.get(openView)?.(settings);
+  if (!settings) return;
+  reachBasis.update(settings, savedRules.rules.values());
+  views.get(openView)?.(settings);
 }
 
 function navigate() {
@@ -74,23 +86,14 @@ function navigate() {
   draw();
 }
 
-// A row's button takes its row away, so the second half of a double click would act on the next one.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail !== 2 || !(event.target instanceof HTMLButtonElement)) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  true,
-);
-
-window.onhashchange = () => {
+window.addEventListener("hashchange", () => {
   announce("");
   navigate();
   find("#view-title", HTMLElement).focus();
-};
-rulebook.addEventListener("change", draw);
+});
+reachBasis.addEventListener("change", showObstacles);
+savedSettings.addEventListener("change", () => link.act({ type: "popup:status" }));
+savedRules.addEventListener("change", draw);
 chosenPage.addEventListener("change", draw);
 navigate();
 void link.poll();

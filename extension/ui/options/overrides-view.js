@@ -2,12 +2,11 @@
 
 import { BALANCED, categoryName, hasLevels, inOrder } from "../categories.js";
 import { button, find, make, say } from "../dom.js";
+import { revertOnFailure, showSaved } from "./controls.js";
 import { PagedList } from "./paged-list.js";
-import { announce } from "./toast.js";
+import { changeSettings } from "./saved-settings.js";
 
 /** @import { Override, Settings } from "../../shared/messages.js" */
-
-/** @typedef {(override: Override) => Promise<unknown>} Save */
 
 /**
  * @param {string} category
@@ -24,28 +23,27 @@ function levelChoice(category, own) {
     new Option(say("off"), "0"),
     ...levels,
   );
-  select.value = `${own ?? ""}`;
+  showSaved(select, `${own ?? ""}`);
   return select;
 }
 
-/**
- * @param {{override: Override, categories: string[]}} entry
- * @param {Save} save
- */
-function row({ override, categories }, save) {
+/** @param {{override: Override, categories: string[]}} entry */
+function row({ override, categories }) {
   const name = override.name || override.id;
   const selects = categories.map((category) => levelChoice(category, override.levels[category]));
   const labels = selects.map((select) => make("label", {}, categoryName(select.name), select));
   const group = make("div", { className: "override-levels", role: "group", ariaLabel: name }, ...labels);
 
-  async function remove() {
-    await save({ ...override, levels: {} });
-    announce(say("overrideRemoved", name), () => save(override));
+  function remove() {
+    const overrides = [{ ...override, levels: {} }];
+    return changeSettings({ overrides }, say("step_removeOverride", name), say("overrideRemoved", name));
   }
 
   group.onchange = () => {
     const own = selects.filter(({ value }) => value).map(({ name, value }) => [name, Number(value)]);
-    return own.length > 0 ? save({ ...override, levels: Object.fromEntries(own) }) : remove();
+    const overrides = [{ ...override, levels: Object.fromEntries(own) }];
+    const saving = own.length > 0 ? changeSettings({ overrides }, say("step_override", name)) : remove();
+    return revertOnFailure(group, saving);
   };
   return make(
     "li",
@@ -57,14 +55,8 @@ function row({ override, categories }, save) {
   );
 }
 
-/** @param {import("../status.js").StatusLink} link */
-export function overridesView(link) {
-  /** @type {Save} */
-  const save = (override) => link.changeSettings({ overrides: [override] });
-  const list = new PagedList(
-    find("#override-list", HTMLElement),
-    (/** @type {Parameters<typeof row>[0]} */ entry) => row(entry, save),
-  );
+export function overridesView() {
+  const list = new PagedList(find("#override-list", HTMLElement), row);
 
   return (/** @type {Settings} */ { overrides = [], levels }) => {
     const categories = inOrder(Object.keys(levels));

@@ -1,25 +1,43 @@
 // A list that is being imported: what each rule would hide, before it is saved and after.
 
+import { askDaemon } from "../daemon.js";
 import { find, say, setText } from "../dom.js";
-import { chosenPage } from "./chosen-page.js";
+import { undoHistory } from "./history.js";
 import { PagedList } from "./paged-list.js";
-import { jointReach, measureReach } from "./reach.js";
+import { jointReach, measureReach, reachBasis } from "./reach.js";
 import { ruleRow, widestFirst } from "./rule-row.js";
-import { changeRule, importRules, removeRules, rulebook } from "./rulebook.js";
+import {
+  changedAnything,
+  changeLabel,
+  changeRule,
+  removeRules,
+  savedRules,
+  saveRules,
+  takeBack,
+} from "./saved-rules.js";
 import { showSkipped } from "./skipped.js";
+import { announce } from "./toast.js";
+
+/** @import { Draft, Rule, Skipped } from "../daemon.js" */
+/** @import { Reach } from "./reach.js" */
+/** @import { RuleChanges } from "./saved-rules.js" */
 
 /**
- * @typedef {import("../daemon.js").Draft} Draft
- * @typedef {import("../daemon.js").Rule} Rule
- * @typedef {import("./reach.js").Reach} Reach
- *
- * @typedef {object} Import
+ * @typedef {object} ReadLists
  * @property {string} source
  * @property {Draft[]} drafts
- * @property {import("../daemon.js").Skipped[]} skipped
+ * @property {Skipped[]} skipped
  * @property {boolean} fromPlayer
  * @property {number} regexLikeWords
- * @property {number[]} [savedIds] Once it has been saved.
+ *
+ * @typedef {{new: Draft[], saved: Rule[], skipped: Skipped[], revision: number}} Sorted
+ *
+ * @typedef {object} Progress
+ * @property {Sorted} sorted Which of the drafts are rules already.
+ * @property {Map<string, RuleChanges>} edits By `editKey`. Nothing is saved before the viewer confirms.
+ * @property {Rule[]} [added] Once it has been saved.
+ *
+ * @typedef {ReadLists & Progress} Import
  */
 
 const panel = find("#review", HTMLElement);
@@ -29,107 +47,217 @@ const confirmButton = find("#confirm-import", HTMLButtonElement);
 
 /** @type {Import | null} */
 let current = null;
-/** @type {Map<string, Reach | undefined>} By `keyOf`, which a draft shares with its saved rule. */
+/** @type {Map<string, Reach | undefined>} By `reachKey`, which a draft shares with its saved rule. */
 let reaches = new Map();
-let latestMeasuring = 0;
+let isStale = false;
+let latestRefresh = 0;
 
 /** @param {Draft} rule */
-const keyOf = ({ type, pattern, surfaces }) => JSON.stringify([type, pattern, surfaces]);
+const reachKey = ({ type, pattern, surfaces }) => JSON.stringify([type, pattern, surfaces]);
+/** @param {Draft} rule */
+const editKey = ({ type, pattern, created }) => JSON.stringify([type, pattern, created]);
 
-const list = new PagedList(
-  find("#review-rules", HTMLElement),
-  (/** @type {{rule: Draft, reach?: Reach}} */ entry) => {
-    const { rule } = entry;
-    const saved = "id" in rule ? /** @type {Rule} */ (rule) : null;
-    return ruleRow(
-      entry,
-      async (changes) => {
-        await (saved ? changeRule(saved, changes) : Object.assign(rule, changes));
-        await measure();
-      },
-      saved ? () => removeRules([saved]).then(measure) : undefined,
-    );
-  },
-);
+/**
+ * @template {Draft} T
+ * @param {Import} open
+ * @param {T[]} rules
+ * @returns {T[]}
+ */
+const edited = ({ edits }, rules) => rules.map((rule) => ({ ...rule, ...edits.get(editKey(rule)) }));
+
+/** @param {Rule[]} rules */
+const stillSaved = (rules) => rules.flatMap((rule) => savedRules.current(rule) ?? []);
 
 /** @returns {Draft[]} */
 function reviewedRules() {
-  return current?.savedIds?.flatMap((id) => rulebook.rules.get(id) ?? []) ?? current?.drafts ?? [];
+  if (!current) return [];
+  const { sorted, added } = current;
+  return added ? stillSaved([...added, ...sorted.saved]) : edited(current, [...sorted.new, ...sorted.saved]);
 }
 
-export function redrawReview() {
+/** @param {Import} open */
+function changesToSaved(open) {
+  const { saved } = open.sorted;
+  return edited(open, saved)
+    .filter((rule, index) => JSON.stringify(rule) !== JSON.stringify(saved[index]))
+    .map(({ id, enabled, surfaces }) => ({ id, enabled, surfaces }));
+}
+
+/**
+ * @param {Import} open
+ * @param {Draft} rule
+ * @param {RuleChanges} changes
+ */
+function edit(open, rule, changes) {
+  /** @param {RuleChanges} edits */
+  function apply(edits) {
+    open.edits.set(editKey(rule), edits);
+    void refresh();
+  }
+  return undoHistory.perform((record) => {
+    const before = open.edits.get(editKey(rule)) ?? {};
+    apply({ ...before, ...changes });
+    record({ label: changeLabel(rule, changes), undo: () => apply(before), owner: open });
+    announce("");
+  });
+}
+
+/** @param {{rule: Draft, reach?: Reach, isConfirmed: boolean}} entry */
+function row({ rule, reach, isConfirmed }) {
+  const saved = /** @type {Rule} */ (rule);
+  if (isConfirmed) {
+    return ruleRow(
+      { rule, reach },
+      (changes) => changeRule(saved, changes),
+      () => removeRules([saved]),
+    );
+  }
+  const tag = saved.id ? say("alreadySaved") : "";
+  return ruleRow({ rule, reach, tag }, (changes) => current && edit(current, rule, changes));
+}
+
+const list = new PagedList(find("#review-rules", HTMLElement), row);
+
+/** @param {Import} open */
+function drawHeading(open) {
+  const { sorted, added, source } = open;
+  const [fresh, known, changed] = [sorted.new.length, sorted.saved.length, changesToSaved(open).length];
+  setText(
+    title,
+    added ? say("review_saved", stillSaved(added).length, source) : say("review_read", fresh + known, source),
+  );
+  setText(find("#review-known", HTMLElement), known > 0 && !added ? say("review_known", known) : "");
+  const withChanges = fresh > 0 ? say("confirmBoth", fresh, changed) : say("confirmChanges", changed);
+  setText(confirmButton, changed > 0 ? withChanges : say("confirmImport", fresh));
+  confirmButton.hidden = fresh + changed === 0;
+}
+
+function draw() {
   panel.hidden = !current;
   const rules = reviewedRules();
-  list.show(widestFirst(rules, (rule) => reaches.get(keyOf(rule))));
+  const isConfirmed = Boolean(current?.added);
+  const entries = widestFirst(rules, (rule) => reaches.get(reachKey(rule)));
+  list.show(entries.map((entry) => ({ ...entry, isConfirmed })));
   if (!current) return;
-  setText(title, say(current.savedIds ? "review_saved" : "review_read", rules.length, current.source));
-  setText(confirmButton, say("confirmImport", rules.length));
-  confirmButton.hidden = rules.length === 0;
+  drawHeading(current);
   together.hidden = rules.length === 0;
-  find("#review-choice", HTMLElement).hidden = Boolean(current.savedIds);
+  find("#review-choice", HTMLElement).hidden = isConfirmed;
   find("#player-reminder", HTMLElement).hidden = !current.fromPlayer;
-  find("#flash-list", HTMLElement).hidden = current.regexLikeWords === 0 || Boolean(current.savedIds);
+  find("#flash-list", HTMLElement).hidden = current.regexLikeWords === 0 || isConfirmed;
   setText(find("#flash-list p", HTMLElement), say("regexLikeWords", current.regexLikeWords));
 }
 
 /** @param {Draft} rule */
-function mayHide(rule) {
-  const reach = reaches.get(keyOf(rule));
-  return rule.enabled && reach && reach.count + reach.untried > 0;
+function mayMatch(rule) {
+  const reach = reaches.get(reachKey(rule));
+  return rule.enabled && reach && reach.count + reach.inactive + reach.untried > 0;
 }
 
-async function measure() {
-  const measuring = ++latestMeasuring;
-  setText(together, say("reach_measuring"));
-  try {
-    const unmeasured = reviewedRules().filter((rule) => !reaches.has(keyOf(rule)));
-    const each = await measureReach(unmeasured);
-    if (measuring !== latestMeasuring) return;
-    if (each.total + each.untried > 0) {
-      unmeasured.forEach((rule, index) => reaches.set(keyOf(rule), each.reaches[index]));
-    }
-    redrawReview();
+/**
+ * @param {Draft[]} rules
+ * @returns {Promise<Sorted>}
+ */
+const sortOut = (rules) => askDaemon("/v1/rules/review", { json: { rules } });
 
-    const joint = await measureReach(reviewedRules().filter(mayHide));
-    if (measuring === latestMeasuring) setText(together, jointReach(joint));
+async function refresh() {
+  const [open, refreshing] = [current, ++latestRefresh];
+  draw();
+  if (!open) return;
+  together.ariaBusy = "true";
+  if (!together.textContent) setText(together, say("reach_measuring"));
+  try {
+    if (!open.added && open.sorted.revision !== savedRules.revision) {
+      const sorted = await sortOut(open.drafts);
+      if (refreshing !== latestRefresh || open.added) return;
+      open.sorted = sorted;
+    }
+    const unmeasured = reviewedRules().filter((rule) => isStale || !reaches.has(reachKey(rule)));
+    const each = await measureReach(unmeasured);
+    if (refreshing !== latestRefresh) return;
+    if (isStale) reaches = new Map();
+    isStale = false;
+    if (each.total + each.untried > 0) {
+      unmeasured.forEach((rule, index) => reaches.set(reachKey(rule), each.reaches[index]));
+    }
+    draw();
+
+    const joint = await measureReach(reviewedRules().filter(mayMatch));
+    if (refreshing === latestRefresh) setText(together, jointReach(joint));
   } catch (error) {
     setText(together, "");
     throw error;
+  } finally {
+    if (refreshing === latestRefresh) together.ariaBusy = null;
   }
 }
 
-/** @param {Import} read */
-export async function review(read) {
-  current = read;
-  reaches = new Map();
-  // Rows of an earlier import would edit its drafts.
-  list.show([]);
-  list.rewind();
-  showSkipped(find("#review-skipped", HTMLElement), read.skipped);
-  redrawReview();
-  title.focus();
-  await measure();
+/**
+ * @param {Import} open
+ * @param {Skipped[]} [onSaving]
+ */
+function listSkipped({ skipped, sorted }, onSaving = []) {
+  const repeated = sorted.skipped.map((each) =>
+    each.code === "duplicate" ? { ...each, code: "repeated" } : each,
+  );
+  showSkipped(find("#review-skipped", HTMLElement), [...skipped, ...repeated, ...onSaving]);
 }
 
-confirmButton.onclick = async () => {
-  const saving = current;
-  if (!saving) return;
-  confirmButton.disabled = true;
-  const { added, skipped } = await importRules(saving.drafts).finally(() => (confirmButton.disabled = false));
-  saving.savedIds = added.map(({ id }) => id);
-  showSkipped(find("#review-skipped", HTMLElement), [...saving.skipped, ...skipped]);
-  redrawReview();
+function close() {
+  if (current) undoHistory.forget(current);
+  current = null;
+  reaches = new Map();
+  setText(together, "");
+  list.rewind();
+  void refresh();
+}
+
+/** @param {ReadLists} read */
+export async function review(read) {
+  const sorted = await sortOut(read.drafts);
+  close();
+  current = { ...read, sorted, edits: new Map() };
+  listSkipped(current);
+  const refreshing = refresh();
   title.focus();
-  await measure();
-};
+  await refreshing;
+}
+
+/** @param {Import} open */
+function save(open) {
+  return undoHistory.perform(async (record) => {
+    if (open.added) return;
+    const addition = await saveRules({ rules: edited(open, open.sorted.new), changes: changesToSaved(open) });
+    const { added, previous = [], skipped } = addition;
+    open.added = added;
+    undoHistory.forget(open);
+    const undo = () => takeBack(addition).finally(() => current === open && close());
+    const canUndo = changedAnything(addition);
+    if (canUndo) record({ label: say("step_import", open.source), undo });
+    const counts = [added.length, previous.length];
+    announce(previous.length > 0 ? say("importedAndChanged", ...counts) : say("imported", added.length), {
+      canUndo,
+    });
+    if (current !== open) return;
+    listSkipped(open, skipped);
+    title.focus();
+    void refresh();
+  });
+}
+
+confirmButton.onclick = () => current && save(current);
 
 find("#cancel-import", HTMLButtonElement).onclick = () => {
-  current = null;
-  redrawReview();
+  close();
   find("#choose-list", HTMLButtonElement).focus();
 };
 
-chosenPage.addEventListener("chosen", () => {
-  reaches = new Map();
-  if (current) void measure();
-});
+reachBasis.addEventListener("change", () => (isStale = true));
+
+/** @type {number | null} */
+let drawnRevision = null;
+
+export function redrawReview() {
+  if (!current || (!isStale && drawnRevision === savedRules.revision)) return;
+  drawnRevision = savedRules.revision;
+  void refresh();
+}

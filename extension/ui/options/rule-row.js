@@ -3,7 +3,8 @@
 import { SURFACES } from "../daemon.js";
 import { button, make, say } from "../dom.js";
 import { ruleName } from "../finding.js";
-import { reachView } from "./reach.js";
+import { revertOnFailure } from "./controls.js";
+import { isRefused, reachView } from "./reach.js";
 
 /** @import { Kind } from "../../shared/messages.js" */
 
@@ -18,7 +19,7 @@ import { reachView } from "./reach.js";
  */
 export function surfaceChoice(chosen, onChange) {
   const boxes = SURFACES.map((value) =>
-    make("input", { type: "checkbox", value, checked: chosen.includes(value) }),
+    make("input", { type: "checkbox", value, defaultChecked: chosen.includes(value) }),
   );
   const labels = boxes.map((box) => make("label", {}, box, say(`surface_${box.value}`)));
   const group = make("div", { className: "surfaces", role: "group", ariaLabel: say("appliesTo") }, ...labels);
@@ -32,38 +33,44 @@ export function surfaceChoice(chosen, onChange) {
 }
 
 /**
- * @param {{rule: Draft, reach?: Reach}} entry
- * @param {(changes: Partial<Draft>) => unknown} onChange
+ * @param {{rule: Draft, reach?: Reach, tag?: string}} entry
+ * @param {(changes: import("./saved-rules.js").RuleChanges) => unknown} onChange
  * @param {() => unknown} [onRemove]
  */
-export function ruleRow({ rule, reach }, onChange, onRemove) {
-  const { action, type, pattern, note, problem, origin, enabled } = rule;
-  const toggle = make("input", { type: "checkbox", className: "switch", role: "switch", checked: enabled });
+export function ruleRow({ rule, reach, tag }, onChange, onRemove) {
+  const { action, type, pattern, note, person, line, origin, enabled } = rule;
+  const toggle = make("input", { type: "checkbox", className: "switch", role: "switch" });
+  toggle.defaultChecked = enabled;
+  /** @param {import("./saved-rules.js").RuleChanges} changes */
+  const save = (changes) => revertOnFailure(row, onChange(changes));
   toggle.ariaLabel = ruleName(rule);
-  toggle.onchange = () => onChange({ enabled: toggle.checked });
+  toggle.onchange = () => save({ enabled: toggle.checked });
   const facts = make(
     "p",
     { className: "facts" },
     make("span", { className: `tag ${action}` }, say(`action_${action}`)),
-    make("span", {}, say(`type_${type}`)),
+    tag && make("span", { className: "tag" }, tag),
+    make("span", {}, person ? say("labelled", say(`type_${type}`), pattern) : say(`type_${type}`)),
+    line && make("span", {}, say("blockedFor", line)),
     note && make("span", {}, note),
     origin === "imported" && make("span", {}, say("kind_imported")),
-    problem && make("span", { className: "warning" }, say("ruleStopped")),
   );
   // Lists block a lone space, which would leave its row blank.
   const text = make(
     "p",
     { className: `text ${type}` },
-    pattern.replace(/^\s+|\s+$/g, (gap) => "␣".repeat(gap.length)),
+    person ?? pattern.replace(/^\s+|\s+$/g, (gap) => "␣".repeat(gap.length)),
   );
-  return make(
+  /** @type {HTMLLIElement} */
+  const row = make(
     "li",
     {},
     toggle,
     make("div", { className: "grow" }, text, facts, reach && reachView(action, reach)),
-    surfaceChoice(rule.surfaces, (surfaces) => onChange({ surfaces })),
-    onRemove && button(say("remove"), onRemove),
+    surfaceChoice(rule.surfaces, (surfaces) => save({ surfaces })),
+    onRemove && Object.assign(button(say("remove"), onRemove), { ariaDescription: ruleName(rule) }),
   );
+  return row;
 }
 
 /**
@@ -74,6 +81,10 @@ export function ruleRow({ rule, reach }, onChange, onRemove) {
 export function widestFirst(rules, reachOf) {
   const entries = rules.map((rule) => ({ rule, reach: reachOf(rule) }));
   /** @param {{reach?: Reach}} entry */
-  const weight = ({ reach }) => (reach?.problem ? Number.MAX_SAFE_INTEGER : (reach?.count ?? 0));
+  function weight({ reach }) {
+    if (!reach) return 0;
+    // By all that it matches, so that the rows keep their order when an allow rule or a switch changes.
+    return isRefused(reach) ? Number.MAX_SAFE_INTEGER : reach.count + reach.spared + reach.inactive;
+  }
   return entries.sort((a, b) => weight(b) - weight(a));
 }

@@ -5,8 +5,9 @@ import { PagedList } from "./paged-list.js";
 
 /** @typedef {import("../daemon.js").Skipped} Skipped */
 
-/** @param {Pick<Skipped, "code" | "reason">} skipped */
-export function skipReason({ code, reason }) {
+/** @param {Omit<Skipped, "pattern">} skipped */
+export function skipReason({ code, reason, syntax }) {
+  if (syntax) return say("skip_foreign_syntax", syntax);
   return say(`skip_${code}`) || reason;
 }
 

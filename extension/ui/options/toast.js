@@ -1,42 +1,49 @@
-// Says what just happened or went wrong, and offers to undo it.
+// Says what just happened or went wrong, and offers what may follow from it.
 
 import { Refusal } from "../daemon.js";
 import { find, say } from "../dom.js";
+import { undoHistory } from "./history.js";
+
+/** @typedef {{label: string, act: () => unknown}} Offer */
 
 const SHOWN_MS = 15_000;
 
 const toast = find("#toast", HTMLElement);
 const words = find("p", HTMLElement, toast);
-const undoButton = find("button", HTMLButtonElement, toast);
+const offerButton = find("#toast-offer", HTMLButtonElement);
+const undoButton = find("#toast-undo", HTMLButtonElement);
 let fading = 0;
+let serial = 0;
 
 /**
  * @param {string} text Empty to clear.
- * @param {() => Promise<unknown>} [undo]
+ * @param {{canUndo?: boolean, offer?: Offer}} [extras] `canUndo`: it tells of the history's latest step.
+ * @returns {(offer: Offer) => void} Adds an offer later, unless something else has been said by then.
  */
-export function announce(text, undo) {
+export function announce(text, { canUndo = false, offer } = {}) {
+  const own = ++serial;
   words.textContent = text;
   toast.className = "";
-  undoButton.hidden = !undo;
-  undoButton.onclick = async () => {
-    announce("");
-    await undo?.();
-    announce(say("undone"));
-  };
+  undoButton.hidden = !canUndo;
+  undoButton.title = say("undoStep", undoHistory.latest?.label ?? "");
+  offerButton.hidden = true;
   clearTimeout(fading);
-  // An offer to undo does not fade: it may be the only way back.
-  if (text && !undo) fading = setTimeout(() => announce(""), SHOWN_MS);
-}
+  if (text && !canUndo) fading = setTimeout(() => announce(""), SHOWN_MS);
 
-/**
- * Changes the words, and keeps the offer to undo.
- * @param {string} text
- */
-export function amend(text) {
-  words.textContent = text;
+  /** @param {Offer} offer */
+  function addOffer({ label, act }) {
+    if (own !== serial) return;
+    clearTimeout(fading);
+    Object.assign(offerButton, { hidden: false, textContent: label, onclick: act });
+  }
+  if (offer) addOffer(offer);
+  return addOffer;
 }
 
 find("#dismiss", HTMLButtonElement).onclick = () => announce("");
+
+// The words are about a step that is no longer the latest.
+undoHistory.addEventListener("change", () => (undoButton.hidden = true));
 
 // Every action's refusal ends here, so no handler needs a `catch` of its own.
 window.addEventListener("unhandledrejection", (event) => {
@@ -44,10 +51,4 @@ window.addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   announce(event.reason.message);
   toast.className = "failed";
-});
-
-document.addEventListener("keydown", (event) => {
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z";
-  const isTyping = event.target instanceof HTMLElement && event.target.matches("input.field");
-  if (isUndo && !isTyping && !undoButton.hidden) undoButton.click();
 });

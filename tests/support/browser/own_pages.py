@@ -50,9 +50,24 @@ def press(within: Page | Locator, name: str) -> None:
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def undo(page: Page) -> None:
-    press(page.locator("#toast"), "Undo")
-    expect(page.locator("#toast")).to_contain_text("Undone.")
+def undo(page: Page, step: str) -> None:
+    """Takes back the latest change, by the button that names it."""
+    press(page, f"Undo: {step}")
+    expect(page.locator("#toast p")).to_have_text(f"Undone: {step}")
+
+
+def go_to(options: Page, view: str) -> None:
+    options.locator(f"nav [href='#{view}']").click()
+    expect(options.locator(f"[data-view={view}]")).to_be_visible()
+
+
+def intercept(page: Page, path: str, answer: str) -> None:
+    """`answer` is a function of `ask`, which sends the request on. It replaces the one before it."""
+    page.evaluate(f"""() => {{
+        const send = (window.realSend ??= chrome.runtime.sendMessage);
+        chrome.runtime.sendMessage = async (message) =>
+            message.path === {json.dumps(path)} ? ({answer})(() => send(message), message) : send(message);
+    }}""")
 
 
 def choose_file(page: Page, button: str, *files: Path) -> None:

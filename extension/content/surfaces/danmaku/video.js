@@ -200,9 +200,9 @@ export class Video {
     /** @type {ReturnType<Video["outcome"]>} */
     const outcome = { hidden: [], removable: 0, mismatched: new Set() };
     /** @type {(line: Omit<Verdict, "hide" | "findings">, findings: Finding[], cut: boolean) => void} */
-    const list = ({ id, text, time, sender, severity }, findings, cut) => {
+    const list = ({ id, text, time, sender, severity, truncated }, findings, cut) => {
       const details = { severity, findings, reason: findings[0] ?? null, cut, merged: isMerged(findings) };
-      outcome.hidden.push({ kind: "danmaku", id, text, time, sender, ...details });
+      outcome.hidden.push({ kind: "danmaku", id, text, time, sender, truncated, ...details });
     };
 
     for (const reply of this.replies) {

@@ -2,6 +2,7 @@
 
 import { askDaemon } from "../daemon.js";
 import { say } from "../dom.js";
+import { undoHistory } from "./history.js";
 import { announce } from "./toast.js";
 
 /**
@@ -11,15 +12,15 @@ import { announce } from "./toast.js";
  * @typedef {{saved: ProtectedName, previous: ProtectedName[]}} Saved
  */
 
-export const namebook = new (class extends EventTarget {
+export const savedNames = new (class extends EventTarget {
   /** @type {ProtectedName[]} Newest first. */
   names = [];
   /** @type {number | null} */
   #revision = null;
 
-  /** @param {number} revision As named in one of the daemon's answers. */
+  /** @param {number} [revision] As named in one of the daemon's answers. Without it, the latest. */
   async loadAt(revision) {
-    await navigator.locks.request("namebook", async () => {
+    await navigator.locks.request("saved-names", async () => {
       if (revision === this.#revision) return;
       /** @type {NameList} */
       const answer = await askDaemon("/v1/names");
@@ -37,7 +38,8 @@ export const namebook = new (class extends EventTarget {
  */
 async function change(method, path, json) {
   const answer = await askDaemon(path, { method, json, changes: true });
-  await namebook.loadAt(answer.revision);
+  // The change is made, and must reach the history even if the list cannot be read just now.
+  await savedNames.loadAt(answer.revision).catch(() => {});
   return answer;
 }
 
@@ -67,32 +69,49 @@ function edit(from, to) {
   });
 }
 
-/** @param {Saved} outcome */
+/**
+ * @param {Saved} outcome
+ * @returns {Promise<boolean>} Whether it was still there.
+ */
 async function takeBack({ saved, previous }) {
-  const own = previous.find(({ id }) => id === saved.id);
-  await (own ? edit(saved, own) : remove(saved));
+  await savedNames.loadAt();
+  // A name that was removed and put back has a new id.
+  const id = savedNames.names.find(({ name }) => name === saved.name)?.id;
+  if (id === undefined) return false;
+  const own = previous.find((entry) => entry.id === saved.id);
+  await (own ? edit({ ...saved, id }, own) : remove({ ...saved, id }));
   for (const absorbed of previous) if (absorbed !== own) await add(absorbed);
+  return true;
 }
 
 /** @param {NameDraft} draft */
-export async function addName(draft) {
-  const outcome = await add(draft);
-  const words = say(outcome.previous.length > 0 ? "nameMerged" : "nameAdded", outcome.saved.name);
-  announce(words, () => takeBack(outcome));
+export function addName(draft) {
+  return undoHistory.perform(async (record) => {
+    const outcome = await add(draft);
+    const { name } = outcome.saved;
+    record({ label: say("step_addName", name), undo: () => takeBack(outcome) });
+    announce(say(outcome.previous.length > 0 ? "nameMerged" : "nameAdded", name), { canUndo: true });
+  });
 }
 
 /**
  * @param {ProtectedName} entry As it was when the viewer began to edit.
  * @param {NameDraft} draft
  */
-export async function editName(entry, draft) {
-  const outcome = await edit(entry, draft);
-  const words = say(outcome.previous.length > 1 ? "nameMerged" : "nameSaved", outcome.saved.name);
-  announce(words, () => takeBack(outcome));
+export function editName(entry, draft) {
+  return undoHistory.perform(async (record) => {
+    const outcome = await edit(entry, draft);
+    const { name } = outcome.saved;
+    record({ label: say("step_editName", name), undo: () => takeBack(outcome) });
+    announce(say(outcome.previous.length > 1 ? "nameMerged" : "nameSaved", name), { canUndo: true });
+  });
 }
 
 /** @param {ProtectedName} entry */
-export async function removeName(entry) {
-  const { removed } = await remove(entry);
-  announce(say("nameRemoved", removed.name), () => add(removed));
+export function removeName(entry) {
+  return undoHistory.perform(async (record) => {
+    const { removed } = await remove(entry);
+    record({ label: say("step_removeName", removed.name), undo: () => add(removed) });
+    announce(say("nameRemoved", removed.name), { canUndo: true });
+  });
 }
