@@ -46,7 +46,7 @@ def _take_pictures(chromium: Chromium, suffix: str) -> None:
     rules = _options(chromium, "rules", 560)
     rules.locator("#new-type").select_option("regex")
     rules.locator("#new-pattern").fill("^.{2,4}$")
-    expect(rules.locator("#add-rule")).to_be_enabled()
+    expect(rules.locator("#new-reach .examples")).to_be_visible()
     rules.screenshot(path=IMAGES / f"rules-{suffix}.png", animations="disabled")
 
     names = _options(chromium, "names", 600)

@@ -41,7 +41,7 @@ def test_a_new_rule_shows_its_reach_first_and_then_acts_at_once(site, chromium, 
     assert saved_rules(daemon, "action", "pattern", "surfaces") == [("block", "好听", ["danmaku", "live"])]
     expect(site.on_screen()).to_have_text([text for text in HARMLESS if "好听" not in text])
 
-    press(options.locator("#toast"), "Undo")
+    undo(options)
     expect(site.on_screen()).to_have_text(HARMLESS)
 
 

@@ -50,10 +50,10 @@ def press(within: Page | Locator, name: str) -> None:
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def undo(page: Page, step: str) -> None:
-    """Takes back the latest change, by the button that names it."""
-    press(page, f"Undo: {step}")
-    expect(page.locator("#toast p")).to_have_text(f"Undone: {step}")
+def undo(page: Page, step: str = "") -> None:
+    """Takes back the latest change, by the button that names `step`, or else by the toast's."""
+    press(page, f"Undo: {step}" if step else "Undo")
+    expect(page.locator("#toast p")).to_contain_text(f"Undone: {step}")
 
 
 def go_to(options: Page, view: str) -> None:
