@@ -35,7 +35,8 @@ class Policy:
         self.levels = {kind: _levels(settings, kind, self.overrides) for kind in get_args(Kind)}
 
     def decide(self, line: Line) -> Verdict:
-        item, own = line.item, self.is_own(line.item)
+        item = line.item
+        own = self._viewer is not None and self.is_own(item)
         verdict = Verdict(item, False, (), line.scores, line.severity, line.is_pending, None, own)
         if findings := line.findings and self._after_pardons(line):
             verdict.findings, verdict.allowed_by = findings, line.allowed_by
@@ -46,6 +47,10 @@ class Policy:
             else:
                 verdict.count = merge.total
         return verdict
+
+    def is_hidden(self, line: Line) -> bool:
+        """By its findings so far. No pardon can hide a line, so most need no verdict."""
+        return self.hides(line.findings, line.item.kind) and self.decide(line).hide
 
     def merging_level(self, category: str, kind: Kind) -> int:
         """Of `repeat` or `density`, which are looked for only where they would hide."""
@@ -75,6 +80,8 @@ class Policy:
             return findings
         if item.pinned or (item.kind == "comment" and self._uploader and is_from(item, self._uploader)):
             findings = tuple(filter(_reaches_the_uploader, findings))
+        if not (line.in_crowd or line.is_subtitle or item.is_art or len(line.normalised) < 2):
+            return findings
         return tuple(
             [
                 finding._replace(level=STRICT)

@@ -1,9 +1,10 @@
 """Slips of the keyboard. Most changes of one character are none: 红队 is not 蓝队, nor 女友 前女友."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from localguard.text.sounds import is_word, sounds_of, syllable_of
+from localguard.text.wording import PARTICLES
 
 # In a shorter line, one character is too much of the meaning.
 SHORTEST = 10
@@ -42,15 +43,33 @@ def may_be_confused(sound: str, other: str) -> bool:
     return sound + other in look_alikes or other + sound in look_alikes or _are_confusable(sound, other)
 
 
+def typo_class(character: str) -> str:
+    """The same for all characters that a typo can exchange, and empty for those that it can add or drop."""
+    sound = _fuzzy_sound(character)
+    return _joined_sounds().get(sound, sound)
+
+
+@cache
+def _joined_sounds() -> dict[str, str]:
+    classes = dict.fromkeys(map(_fuzzy_sound, _LIGHT + PARTICLES), "")
+    for pair in _LOOK_ALIKES.split():
+        kept, joined = sorted(classes.setdefault(sound, sound) for sound in map(_fuzzy_sound, pair))
+        classes = {sound: kept if own == joined else own for sound, own in classes.items()}
+    return classes
+
+
+def _fuzzy_sound(character: str) -> str:
+    return _FUZZY.sub("", syllable_of(character)).replace("l", "n")
+
+
 def _shared_start(one: str, other: str) -> int:
     differing = (at for at, (first, second) in enumerate(zip(one, other, strict=False)) if first != second)
     return next(differing, min(len(one), len(other)))
 
 
 def _are_confusable(first: str, second: str) -> bool:
-    sounds = {_FUZZY.sub("", syllable_of(each)).replace("l", "n") for each in (first, second)}
     is_alike = first + second in _LOOK_ALIKES or second + first in _LOOK_ALIKES
-    return is_alike or (len(sounds) == 1 and not (first + second).isascii())
+    return is_alike or (_fuzzy_sound(first) == _fuzzy_sound(second) and not (first + second).isascii())
 
 
 def _is_in_word(text: str, at: int) -> bool:

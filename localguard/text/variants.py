@@ -1,14 +1,18 @@
 """Whether either of two lines may be shown in place of the other. Everything here takes normalised text."""
 
 import re
+import zlib
+from collections.abc import Callable
 from functools import lru_cache
 
 from localguard.text.sounds import sounds_of
-from localguard.text.typos import SHORTEST, differ_by_typo, may_be_confused
+from localguard.text.typos import SHORTEST, differ_by_typo, may_be_confused, typo_class
 from localguard.text.wording import PARTICLES, is_respelling, means_alike, stem_of, without_decoration
 
-# One typo leaves one end of a long line as it is.
-_END = (SHORTEST - 2) // 2
+Keys = tuple[str] | tuple[str, int]
+
+# A line with fewer different sounds is too short to have a typo.
+_TYPO_SOUNDS = SHORTEST - 2
 _CLOSING_MARKS = "!~。.,… "
 # They only make a line warmer, where other emoji can turn it around.
 _ORNAMENTS = re.compile(r"[❤♥♡❣💕💖💗☆★✪✧✿❀♪♫✨🌸🎉]+")
@@ -37,17 +41,19 @@ _INTENSIFIER = re.compile(r"\A(?:真的?是?|实在是?|简直|也?太|好|很|�
 _DECORATED = re.compile(r"\[|233|hhh|www")
 
 
-def variant_keys(text: str) -> tuple[str, ...]:
-    """Variants share one of these: their different sounds in order or, after a typo, one end of the line."""
-    if _DECORATED.search(text):
-        text = without_decoration(_plain(text)).strip() or _plain(text)
-    elif _SPELLINGS[0].match(text):
-        text = _plain(text)
-    sounds = text.translate(_KEY_SOUNDS)
-    key = "".join(dict.fromkeys(sounds or sounds_of(_plain(text))))
+def fingerprint(text: str) -> int:
+    """Equal for all variants, typos included, and for many short lines that are none."""
+    return hash(frozenset(_undecorated(text).translate(_TYPO_CLASSES)))
+
+
+def variant_keys(text: str) -> Keys:
+    """Variants share one of these: their different sounds in order or, after a typo, the fingerprint."""
+    words = _undecorated(text)
+    sounds = words.translate(_KEY_SOUNDS)
+    key = "".join(dict.fromkeys(sounds or sounds_of(_plain(words))))
     # Typos are known only in Chinese, whose characters take three bytes each.
-    is_long = len(key) >= 2 * _END and len(sounds.encode()) - len(sounds) >= 2 * 2 * _END
-    return (key, sounds[:_END], sounds[-_END:]) if is_long else (key,)
+    is_long = len(key) >= _TYPO_SOUNDS and len(sounds.encode()) - len(sounds) >= 2 * _TYPO_SOUNDS
+    return (key, fingerprint(text)) if is_long else (key,)
 
 
 def may_be_variants(key: str, other: str) -> bool:
@@ -72,6 +78,12 @@ def gist(text: str) -> str:
     return _INTENSIFIER.sub("", _usual(text, _LAUGHTER))
 
 
+def _undecorated(text: str) -> str:
+    if _DECORATED.search(text):
+        return without_decoration(_plain(text)).strip() or _plain(text)
+    return _plain(text) if _SPELLINGS[0].match(text) else text
+
+
 def _plain(text: str) -> str:
     """Without what never changes a line's sense. The site's own shouts come in brackets: [前方高能]."""
     if bracketed := _BRACKETED.fullmatch(text):
@@ -84,15 +96,29 @@ def _usual(text: str, spellings: tuple[re.Pattern[str], list[str]]) -> str:
     return usual[match.lastindex - 1] if (match := pattern.match(text)) and match.lastindex else text
 
 
-class _KeySounds(dict[int, str | None]):
-    """A `str.translate` table to each letter's sound. It drops symbols, and what sounds like a particle."""
+def _key_sound(character: str) -> str | None:
+    """Symbols have none, nor has what sounds like a particle."""
+    sound = sounds_of(character)
+    return sound if sound.isalnum() and sound not in sounds_of(PARTICLES) else None
+
+
+def _class_byte(character: str) -> str | None:
+    # Python keeps one object for each of the first 256 characters, so a set of them is made quickly.
+    name = _key_sound(character) and typo_class(character)
+    return chr(zlib.crc32(name.encode()) % 256) if name else None
+
+
+class _LazyTable(dict[int, str | None]):
+    """A `str.translate` table that works out each character when it first meets it."""
+
+    def __init__(self, translate: Callable[[str], str | None]) -> None:
+        self._translate = translate
 
     def __missing__(self, code_point: int) -> str | None:
-        sound = sounds_of(chr(code_point))
-        kept = sound if sound.isalnum() and sound not in sounds_of(PARTICLES) else None
+        translated = self._translate(chr(code_point))
         if len(self) < 20_000:
-            self[code_point] = kept
-        return kept
+            self[code_point] = translated
+        return translated
 
 
-_KEY_SOUNDS = _KeySounds()
+_KEY_SOUNDS, _TYPO_CLASSES = _LazyTable(_key_sound), _LazyTable(_class_byte)

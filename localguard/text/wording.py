@@ -7,7 +7,7 @@ too (买 and 卖), so `is_respelling` has the last word.
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise, starmap
 from typing import NamedTuple
 
 from localguard.text.sounds import is_common, is_word, rank, sounds_of
@@ -70,6 +70,7 @@ class _Wording(NamedTuple):
     # And without closing particles.
     stem: str
     numbers: tuple[str, ...]
+    punctuation: tuple[tuple[str, str], ...]
 
 
 def wording_key(text: str, *, any_numbers: bool = False) -> str:
@@ -90,10 +91,10 @@ def is_respelling(line: str, original: str, *, any_numbers: bool = False) -> boo
     new, old = _wording(line), _wording(original)
     return (
         (new.numbers == old.numbers or (any_numbers and _numbers_are_incidental(line, original)))
-        and telling_punctuation(line) == telling_punctuation(original)
+        and new.punctuation == old.punctuation
         and _keeps_tone(line, original, old.stem)
         and (len(old.stem) > _VERY_SHORT or (_keeps_doubles(new, old) and _keeps_doubles(old, new)))
-        and (_only_misspells(new.stem, old.stem) or _only_misspells(new.unrepeated, old.unrepeated))
+        and any(starmap(_only_misspells, {(new.stem, old.stem), (new.unrepeated, old.unrepeated)}))
     )
 
 
@@ -102,7 +103,7 @@ def means_alike(one: str, other: str) -> bool:
     first, second = _wording(one), _wording(other)
     return (
         first.numbers == second.numbers
-        and telling_punctuation(one) == telling_punctuation(other)
+        and first.punctuation == second.punctuation
         and _keeps_tone(one, other, second.stem)
         and _keeps_tone(other, one, first.stem)
         and not _swaps_words(first.stem, second.stem)
@@ -115,12 +116,12 @@ def stem_of(text: str) -> str:
 
 
 def telling_punctuation(text: str) -> set[tuple[str, str]]:
-    return set(_TELLING_PUNCTUATION.findall(text))
+    return set() if text.isalnum() else set(_TELLING_PUNCTUATION.findall(text))
 
 
 def asks_by_mark_alone(text: str) -> bool:
     """好看？ doubts what 好看 says, while 好看吗 asks with or without its mark."""
-    return bool(_CLOSING_QUESTION.search(text[-200:])) and not _INTERROGATIVE.search(text)
+    return "?" in text and bool(_CLOSING_QUESTION.search(text[-200:])) and not _INTERROGATIVE.search(text)
 
 
 def without_decoration(text: str) -> str:
@@ -151,7 +152,9 @@ def _unrepeated(letters: str) -> str:
     if len(set(letters)) == len(letters):
         return letters
     words = _without_runs(letters)
-    return _REPEATED_PHRASE.sub(_first_group, words[: (words * 2).find(words, 1)])
+    words = words[: (words * 2).find(words, 1)]
+    has_pair_twice = len(set(pairwise(words))) < len(words) - 1
+    return _REPEATED_PHRASE.sub(_first_group, words) if has_pair_twice else words
 
 
 def _without_particles(words: str, particles: str) -> str:
@@ -163,13 +166,16 @@ def _particle_sounds() -> str:
     return sounds_of(PARTICLES)
 
 
-@lru_cache(1024)
+@lru_cache(4096)
 def _wording(text: str) -> _Wording:
     words = without_decoration(text)
-    letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words)) or text
-    numbers = (_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words))
+    numbers = tuple([_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words)])
+    letters = _NOT_WORDS.sub("", _NUMBER.sub("0", words) if numbers else words) or text
     words = _unrepeated(letters)
-    return _Wording(letters, words, _without_particles(words, PARTICLES), _said_once(tuple(numbers)))
+    punctuation = tuple(sorted(telling_punctuation(text)))
+    return _Wording(
+        letters, words, _without_particles(words, PARTICLES), numbers and _said_once(numbers), punctuation
+    )
 
 
 def _said_once(numbers: tuple[str, ...]) -> tuple[str, ...]:
@@ -218,9 +224,12 @@ def _keeps_doubles(wording: _Wording, other: _Wording) -> bool:
 def _only_misspells(new: str, old: str) -> bool:
     if new == old:
         return True
-    if _syllables_of(new) != _syllables_of(old):
+    if sounds_of(new) == sounds_of(old):
+        changes = [(at, at) for at in range(len(new)) if new[at] != old[at]]
+    elif _syllables_of(new) == _syllables_of(old):
+        changes = list(_changes(new, old))
+    else:
         return False
-    changes = list(_changes(new, old))
     if len(old) <= _VERY_SHORT and 2 * len(changes) > len(old):
         # So few syllables sound like too much else.
         return False
@@ -228,7 +237,7 @@ def _only_misspells(new: str, old: str) -> bool:
 
 
 def _changes(new: str, old: str) -> Iterator[tuple[int, int]]:
-    """The positions, in each, of the characters that differ."""
+    """The positions, in each, of the characters that differ, where one holds a sound for longer."""
     for news, olds in zip(_runs_of_sound(new), _runs_of_sound(old), strict=True):
         for step in range(max(len(news), len(olds))):
             at, old_at = news[min(step, len(news) - 1)], olds[min(step, len(olds) - 1)]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from localguard.text.normalisation import normalise
-from localguard.text.variants import are_variants, gist, may_be_variants, variant_keys
+from localguard.text.variants import are_variants, fingerprint, gist, may_be_variants, variant_keys
 
 
 def merge(pair, reduce=str):
@@ -40,6 +40,7 @@ def merge(pair, reduce=str):
 )
 def test_variants(pair):
     assert merge(pair)
+    assert len({fingerprint(normalise(text)) for text in pair.split("|")}) == 1
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,11 @@ def test_variants(pair):
 def test_lines_that_differ_in_meaning_never_merge(pair):
     assert not merge(pair)
     assert not merge(pair, gist)
+
+
+def test_long_lines_that_differ_by_a_word_share_no_key():
+    keys = [key for word in "红蓝绿黄黑白" for key in variant_keys(f"我觉得这场比赛{word}队一定会赢")]
+    assert len(set(keys)) == len(keys)
 
 
 @pytest.mark.parametrize("pair", ["好可爱|太可爱了", "哈哈哈|2333", "真的好好听|好听"])

@@ -4,7 +4,7 @@ from bisect import bisect_right, insort
 from dataclasses import dataclass
 from operator import attrgetter
 
-from localguard.text.variants import are_variants, may_be_variants
+from localguard.text.variants import Keys, are_variants, may_be_variants
 
 # How many lines under one key are compared with a new one.
 _CANDIDATES = 8
@@ -33,7 +33,7 @@ class Chant:
     text: str
     time: float
     host: Host
-    keys: tuple[str, ...]
+    keys: Keys
     lines: int = 1
 
 
@@ -44,9 +44,9 @@ class Chants:
         # The last chant that each text has joined.
         self._by_text: dict[str, Chant] = {}
         # Each list is in time order.
-        self._by_key: dict[str, list[Chant]] = {}
+        self._by_key: dict[str | int, list[Chant]] = {}
 
-    def find(self, text: str, keys: tuple[str, ...], time: float) -> Chant | None:
+    def find(self, text: str, keys: Keys, time: float) -> Chant | None:
         """One whose host is open, if there is such. It may be later than `time`, if it arrived first."""
         known = self._by_text.get(text)
         if known and known.host.is_open and abs(time - known.time) <= self._seconds:

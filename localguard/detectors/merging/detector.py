@@ -2,9 +2,9 @@
 
 import time
 import weakref
-from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import chain
+from functools import cache
+from itertools import chain, compress
 from operator import itemgetter
 
 from localguard.core.categories import LEVELS, STRICT
@@ -14,7 +14,7 @@ from localguard.detectors.base import Detection, Detections, Detector, Request
 from localguard.detectors.merging.density import thin
 from localguard.detectors.merging.screen import Placement, Screen
 from localguard.detectors.streams import Streams
-from localguard.text.variants import variant_keys
+from localguard.text.variants import fingerprint, variant_keys
 
 _KINDS: tuple[Kind, ...] = ("danmaku", "live")
 # The site allows 100, so a longer line is art or no danmaku at all.
@@ -78,7 +78,7 @@ class _Batch:
         self._lines: list[Line] = []
         policy, has_viewer = request.policy, request.context.viewer is not None
         for line in lines:
-            if line.findings and policy.decide(line).hide:
+            if line.findings and policy.is_hidden(line):
                 self._hidden.append(line)
             elif (
                 line.is_subtitle
@@ -89,17 +89,14 @@ class _Batch:
                 self._left_alone.append(line)
             else:
                 self._lines.append(line)
-        self._keys = {text: variant_keys(text) for text in {line.normalised for line in self._lines}}
+        self._keys = cache(variant_keys)
 
     def arrange(self, screen: Screen, density: int) -> list[tuple[Line, Detection]]:
         """On a screen that shows nothing else."""
-        lines, keys = self._lines, self._keys
+        timed = self._in_order(self._lines)
         if not density and screen.level < STRICT:
-            # Most lines are like no other, and need no place.
-            uses = Counter(chain.from_iterable([keys[line.normalised] for line in lines]))
-            shared = {key for key, count in uses.items() if count > 1}
-            lines = [line for line in lines if not shared.isdisjoint(keys[line.normalised])]
-        placed = [(line, screen.place(line, keys[line.normalised], at)) for at, line in self._in_order(lines)]
+            timed = _with_neighbours(timed, screen.window)
+        placed = [(line, screen.place(line, self._keys(line.normalised), at)) for at, line in timed]
         self._thin(placed, screen, density, is_live=False)
         return _detections(placed)
 
@@ -116,7 +113,7 @@ class _Batch:
             if earlier and (earlier[0].is_open or earlier[0].dropped_at):
                 known.append((line, earlier))
             else:
-                new.append((line, placement := screen.place(line, self._keys[line.normalised], at)))
+                new.append((line, placement := screen.place(line, self._keys(line.normalised), at)))
                 if key:
                     screen.placements[key] = placement
         self._thin(new, screen, density, is_live=is_live)
@@ -137,6 +134,19 @@ class _Batch:
                 screen.reserve(at, density)
             hosts = [(line, host) for line, (host, level) in placed if not level]
             thin(hosts, screen.occupancy, density, is_live=is_live)
+
+
+def _with_neighbours(timed: list[tuple[float, Line]], seconds: float) -> list[tuple[float, Line]]:
+    """Most lines are like no other within so many seconds, and need no place. Takes them in time order."""
+    fingerprints = {text: fingerprint(text) for text in {line.normalised for _, line in timed}}
+    last: dict[int, int] = {}
+    has_neighbour = [False] * len(timed)
+    for index, (at, line) in enumerate(timed):
+        own = fingerprints[line.normalised]
+        if own in last and at - timed[last[own]][0] <= seconds:
+            has_neighbour[last[own]] = has_neighbour[index] = True
+        last[own] = index
+    return list(compress(timed, has_neighbour))
 
 
 def _detections(placed: _Placed) -> list[tuple[Line, Detection]]:

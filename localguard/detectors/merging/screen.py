@@ -7,7 +7,7 @@ from localguard.core.finding import Line
 from localguard.core.item import Kind
 from localguard.detectors.merging.chants import Chant, Chants, Host
 from localguard.detectors.merging.density import Occupancy
-from localguard.text.variants import gist, variant_keys
+from localguard.text.variants import Keys, gist, variant_keys
 
 # The usual window, and the strict level's. A live line soon leaves the screen, and its count with it.
 _SECONDS = {"danmaku": (20, 60), "live": (10, 20)}
@@ -26,13 +26,14 @@ class Screen:
         self.occupancy = Occupancy()
         # Oldest first. With it, a line that is asked about again counts once.
         self.placements: dict[Hashable, Placement] = {}
+        self.window = _SECONDS[kind][0]
         self._chants, self._gists = map(Chants, _SECONDS[kind])
         self._placed = 0
 
     def __len__(self) -> int:
         return self._placed
 
-    def place(self, line: Line, keys: tuple[str, ...], time: float) -> Placement:
+    def place(self, line: Line, keys: Keys, time: float) -> Placement:
         """Takes the `variant_keys` of its text. Each level merges all that the one before it does."""
         self._placed += 1
         text, name, people = line.normalised, line.item.id, line.item.people
