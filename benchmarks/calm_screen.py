@@ -37,7 +37,7 @@ from localguard.detectors.repetition.cover import fan_subtitles
 from localguard.detectors.repetition.detector import RepetitionDetector
 from localguard.detectors.repetition.stream import Stream
 from localguard.formats.reading import file_items
-from localguard.inference.memory import prepare_for_judging
+from localguard.inference.memory import collector_paused, prepare_for_judging
 from localguard.pipeline import Pipeline
 from localguard.rules.ruleset import NO_RULES
 from localguard.server.app import create_app
@@ -129,8 +129,13 @@ def repeats(items: Sequence[Item]) -> list[Item]:
 
 def without_subtitles(items: Sequence[Item], recording: Recording) -> list[Item]:
     stream = Stream(repeats_by_id=False)
-    pinned = (item for part in recording.requests for item in part if item.mode in (BOTTOM_MODE, TOP_MODE))
-    posts = {item.id: stream.see(item, normalise(item.text), None) for item in pinned}
+    pinned = [
+        Line(item, normalise(item.text))
+        for part in recording.requests
+        for item in part
+        if item.mode in (BOTTOM_MODE, TOP_MODE) and not item.is_art
+    ]
+    posts = {line.item.id: post for line, post in zip(pinned, stream.see(pinned, None), strict=True)}
     serials = fan_subtitles(stream.pinned())
     return [item for item in items if not ((post := posts.get(item.id)) and post.serial in serials)]
 
@@ -213,6 +218,8 @@ def report_growth(folder: Path) -> bool:
     context = Context(merge=True)
     request = Request(Settings(), context, Policy(Settings(), context), NO_RULES, Timeouts())
 
+    # As in the daemon's route for segments.
+    @collector_paused()
     def seconds(marks: Sequence[str]) -> float:
         lines = [Line(item, mark + normalise(item.text)) for mark in marks for item in items]
         are_variants.cache_clear()

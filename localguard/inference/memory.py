@@ -3,6 +3,8 @@
 import ctypes
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _M_ARENA_MAX = -8
 
@@ -18,6 +20,16 @@ def prepare_for_judging() -> None:
     # Each thread would get a heap that stays as large as it ever was.
     if _libc and _is_glibc:
         _libc.mallopt(_M_ARENA_MAX, 2)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work whose many objects all die when it ends. Of two threads, the first to end resumes it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def release_freed_memory() -> None:

@@ -105,9 +105,8 @@ def test_memory_is_bounded():
     streams = Streams(most_streams=2, most_lines=100, most_lines_each=3)
     for name in "abc":
         with streams.using(name, lambda: Stream(repeats_by_id=True)) as stream:
-            for item in copies(range(10)):
-                stream.see(item, "好耶", None)
-    assert [post.time for post in stream.saying("好耶")] == [7, 8, 9]
+            stream.see([Line(item, "好耶") for item in copies(range(10))], None)
+    assert [post.time for post in stream.repeated(["好耶"])["好耶"]] == [7, 8, 9]
     with streams.using("a", lambda: Stream(repeats_by_id=True)) as forgotten:
         assert len(forgotten) == 0
 

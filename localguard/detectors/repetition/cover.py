@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from localguard.core.categories import BALANCED, GENTLE, STRICT
 from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
@@ -40,11 +41,15 @@ def own_level(item: Item, post: Post | None) -> int | None:
         return None
     if item.mode == BOTTOM_MODE and item.time is None and (post is None or post.people == 1):
         return GENTLE
-    if len(item.text) >= _STRETCHED_CHARACTERS:
-        runs = _REPETITION.finditer(item.text, 0, 200)
-        if any(len(run[0]) >= _STRETCHED_CHARACTERS for run in runs):
-            return BALANCED
-    return None
+    return BALANCED if len(item.text) >= _STRETCHED_CHARACTERS and _is_stretched(item.text[:200]) else None
+
+
+@lru_cache(1024)
+def _is_stretched(text: str) -> bool:
+    # The regex is slow. Three quarters of any run that it finds are characters that came before.
+    if len(text) - len(set(text)) < _STRETCHED_CHARACTERS * 3 / 4:
+        return False
+    return any(len(run[0]) >= _STRETCHED_CHARACTERS for run in _REPETITION.finditer(text))
 
 
 def _surplus(lines: Iterable[Post], seconds: float) -> Iterator[Post]:

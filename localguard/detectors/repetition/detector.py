@@ -1,7 +1,8 @@
 """Compares each danmaku or live line with those around it."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from localguard.core.categories import STRICT
@@ -32,46 +33,58 @@ class RepetitionDetector(Detector):
 
 
 def _detect(lines: Sequence[Line], stream: Stream, now: float | None, thins_chants: bool) -> Detections:
-    posts = [stream.see(line.item, line.normalised, now) for line in lines]
+    posts = stream.see(lines, now)
+    if not stream:
+        levels = ((line, cover.own_level(line.item, None)) for line in lines)
+        return [(line, _detection(None, level)) for line, level in levels if level]
+
     new = list(filter(None, posts))
-    floods, covers = _levels(new, stream, thins_chants)
+    # A line without a time or a sender still belongs to a crowd that the stream has seen.
+    all_words = [
+        post.words if post else words_of(line.normalised) for line, post in zip(lines, posts, strict=True)
+    ]
+    repeated = stream.repeated(set(all_words))
+    rituals = {words for words, alike in repeated.items() if crowd.is_ritual(alike)}
+    floods, covers = _levels(new, repeated.values(), thins_chants)
     subtitles: set[int] = set()
     if any(post.is_pinned for post in new):
         subtitles = cover.fan_subtitles(pinned := stream.pinned())
         covers.update((post.serial, level) for post, level in cover.pinned_levels(pinned, subtitles))
-    in_crowd = cache(lambda words: crowd.is_ritual(stream.saying(words)))
     is_recruited = cache(crowd.is_recruited)
 
     detections = []
-    for line, post in zip(lines, posts, strict=True):
+    for line, post, words in zip(lines, posts, all_words, strict=True):
         serial = post.serial if post else -1
-        findings: tuple[Finding, ...] = ()
-        if serial in floods:
-            findings += (Finding("flood", floods[serial], "flood"),)
         level = cover.own_level(line.item, post)
-        if level or serial in covers:
-            findings += (Finding("cover", min(level or STRICT, covers.get(serial, STRICT)), "cover"),)
-        # A line without a time or a sender still belongs to a crowd that the stream has seen.
-        is_ritual = bool(stream) and in_crowd(post.words if post else words_of(line.normalised))
-        is_ritual = is_ritual and not is_recruited(line.normalised)
-        if findings or is_ritual or serial in subtitles:
-            detections.append(
-                (line, Detection(findings, in_crowd=is_ritual, is_subtitle=serial in subtitles))
-            )
+        if serial in covers:
+            level = min(level or STRICT, covers[serial])
+        in_crowd = words in rituals and not is_recruited(line.normalised)
+        if level or in_crowd or serial in floods or serial in subtitles:
+            detections.append((line, _detection(floods.get(serial), level, in_crowd, serial in subtitles)))
     return detections
 
 
-def _levels(new: list[Post], stream: Stream, thins_chants: bool) -> tuple[dict[int, int], dict[int, int]]:
+@cache
+def _detection(
+    flood_level: int | None, cover_level: int | None, in_crowd: bool = False, is_subtitle: bool = False
+) -> Detection:
+    levels = {"flood": flood_level, "cover": cover_level}
+    findings = tuple(Finding(category, level, category) for category, level in levels.items() if level)
+    return Detection(findings, in_crowd=in_crowd, is_subtitle=is_subtitle)
+
+
+def _levels(
+    new: list[Post], repeated: Iterable[list[Post]], thins_chants: bool
+) -> tuple[dict[int, int], dict[int, int]]:
     """Those that repeated words earn, of `flood` and of `cover`, by serial."""
     floods: dict[int, int] = {}
     covers: dict[int, int] = {}
     # A room remembers thousands of copies of its chants, and only the last ones bear on a new line.
-    relevant = min((post.time for post in new), default=0) - flood.LONGEST_SECONDS
+    relevant = min((post.time for post in new), default=math.inf) - flood.LONGEST_SECONDS
     on_video = thins_chants and any(not post.is_live for post in new)
-    for words in {post.words for post in new}:
-        # Most words are said once.
-        if len(alike := stream.saying(words)) > 1:
-            floods.update((post.serial, level) for post, level in flood.levels(since(alike, relevant)))
-            if on_video and len(alike) > cover.A_FEW:
-                covers.update((post.serial, level) for post, level in cover.chant_levels(alike))
+    for alike in repeated:
+        for post, level in flood.levels(since(alike, relevant)):
+            floods[post.serial] = level
+        if on_video and len(alike) > cover.A_FEW:
+            covers.update((post.serial, level) for post, level in cover.chant_levels(alike))
     return floods, covers

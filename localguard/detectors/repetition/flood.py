@@ -1,6 +1,5 @@
 """One sender repeating one text."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from localguard.core.categories import BALANCED, GENTLE, STRICT
@@ -13,12 +12,14 @@ LONGEST_SECONDS = max(seconds for *_, seconds in _RULES)
 
 def levels(alike: Sequence[Post]) -> Iterator[tuple[Post, int]]:
     """Takes the lines that share their words, in time order."""
-    copies: dict[tuple[str, str], list[float]] = defaultdict(list)
+    copies: dict[tuple[str, str], list[float]] = {}
     for post in alike:
         if post.sender is None or not post.timed:
             continue
-        times = copies[post.sender, post.text]
+        times = copies.setdefault((post.sender, post.text), [])
         times.append(post.time)
+        if len(times) == 1:
+            continue
         for level, copy, seconds in _RULES:
             if len(times) >= copy and post.time - times[-copy] <= seconds:
                 yield post, level

@@ -4,14 +4,18 @@ import itertools
 import math
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
-from localguard.core.item import BOTTOM_MODE, TOP_MODE, Item
+from localguard.core.finding import Line
+from localguard.core.item import BOTTOM_MODE, TOP_MODE
 
 _NOT_WORDS = re.compile(r"[\W_]+")
 # Enough to tell lines apart, and it bounds what a remembered line weighs.
 _KEY_CHARACTERS = 100
-_NOBODY = (None, "", "0", 0)
+_NOBODY = frozenset({None, "", "0", 0})
+_PINNED_MODES = (BOTTOM_MODE, TOP_MODE)
 
 
 class Post(NamedTuple):
@@ -30,7 +34,7 @@ class Post(NamedTuple):
 
     @property
     def is_pinned(self) -> bool:
-        return self.timed and self.mode in (BOTTOM_MODE, TOP_MODE)
+        return self.timed and self.mode in _PINNED_MODES
 
 
 def words_of(normalised: str) -> str:
@@ -51,7 +55,7 @@ class Stream:
         """With `repeats_by_id`, an id that comes twice is one line sent twice."""
         self._repeats_by_id = repeats_by_id
         self._serials = itertools.count()
-        # Oldest first, and by `_key`.
+        # Oldest first. A named line's key is a 64-bit hash, which weighs half of what its parts would.
         self._posts: dict[int, Post] = {}
         self._by_words: dict[str, list[Post]] = {}
         self._pinned: list[Post] = []
@@ -59,37 +63,41 @@ class Stream:
     def __len__(self) -> int:
         return len(self._posts)
 
-    def see(self, item: Item, normalised: str, now: float | None) -> Post | None:
-        """Remembers a line, if it says anything of others. `now` times a live line without a time."""
-        is_live = item.kind == "live"
-        time = now if item.time is None and is_live else item.time
-        people = item.people
-        sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
-        if (time is None and sender is None and people == 1) or item.kind == "comment" or item.is_art:
-            return None
+    def see(self, lines: Iterable[Line], now: float | None) -> list[Post | None]:
+        """Remembers the lines that say anything of others. `now` times a live line without a time."""
+        posts: list[Post | None] = []
+        words_in = cache(words_of)
+        for line, serial in zip(lines, self._serials, strict=False):
+            item = line.item
+            is_live, people = item.kind == "live", item.people
+            time = now if item.time is None and is_live else item.time
+            sender = None if people > 1 or item.sender in _NOBODY else str(item.sender)[:_KEY_CHARACTERS]
+            if time is None and sender is None and people == 1:
+                posts.append(None)
+                continue
+            is_named = self._repeats_by_id and item.id not in _NOBODY
+            key = hash((str(item.id), item.text)) if is_named else serial
+            post = self._posts.pop(key, None)
+            if post is None:
+                text, words = (line.normalised or item.text)[:_KEY_CHARACTERS], words_in(line.normalised)
+                mode = None if people > 1 or is_live else item.mode
+                post = Post(time or 0, serial, time is not None, text, words, sender, mode, people, is_live)
+                self._by_words.setdefault(words, []).append(post)
+                if mode in _PINNED_MODES and post.timed:
+                    self._pinned.append(post)
+            self._posts[key] = post
+            posts.append(post)
+        return posts
 
-        serial = next(self._serials)
-        key = self._key(item, serial)
-        post = self._posts.pop(key, None)
-        if post is None:
-            text = (normalised or item.text)[:_KEY_CHARACTERS]
-            words = words_of(normalised)
-            mode = None if people > 1 or is_live else item.mode
-            post = Post(time or 0, serial, time is not None, text, words, sender, mode, people, is_live)
-            if words in self._by_words:
-                self._by_words[words].append(post)
-            else:
-                self._by_words[words] = [post]
-            if post.is_pinned:
-                self._pinned.append(post)
-        self._posts[key] = post
-        return post
-
-    def saying(self, words: str) -> list[Post]:
-        """In time order. The list is the stream's own."""
-        alike = self._by_words.get(words, [])
-        alike.sort()
-        return alike
+    def repeated(self, all_words: Iterable[str]) -> dict[str, list[Post]]:
+        """For the words said more than once, their lines in time order. The lists are the stream's own."""
+        found = {}
+        for words in all_words:
+            alike = self._by_words.get(words)
+            if alike and (len(alike) > 1 or alike[0].people > 1):
+                alike.sort()
+                found[words] = alike
+        return found
 
     def pinned(self) -> list[Post]:
         self._pinned.sort()
@@ -106,8 +114,3 @@ class Stream:
         for words in {post.words for post in gone}:
             if left := [post for post in self._by_words.pop(words) if post.serial not in serials]:
                 self._by_words[words] = left
-
-    def _key(self, item: Item, serial: int) -> int:
-        """A 64-bit hash, which weighs half of what its parts would."""
-        is_named = self._repeats_by_id and item.id not in _NOBODY
-        return hash((str(item.id), item.text)) if is_named else serial
