@@ -28,13 +28,18 @@ class AcrosticDetector(Detector):
         self._acrostics = text_cache(_CACHED_LINES)
 
     def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
-        return [line for line in lines if may_hold_poem(line.item.text)]
+        """The policy pardons a poem in danmaku art or subtitles."""
+        return [line for line in lines if may_hold_poem(line.item.text) and not line.item.is_art]
 
     def detect(self, lines: Sequence[Line], request: Request) -> Detections:
         """The viewer's rules block or allow a message as if it had been sent openly."""
-        known = self._acrostics.get_all([(line.item.text, line.item.kind) for line in lines], self._read)
-        read = [(line, *known[line.item.text, line.item.kind]) for line in lines]
-        hiding = [(line, message, finding) for line, message, finding in read if message]
+        keys = [(line.item.text, line.item.kind) for line in lines]
+        known = self._acrostics.get_all(keys, self._read)
+        hiding = [
+            (line, known[key].message, known[key].finding)
+            for line, key in zip(lines, keys, strict=True)
+            if known[key].message
+        ]
         bare = [Item(message.words, kind=line.item.kind) for line, message, _ in hiding]
         detections = []
         for (line, message, finding), block, allow in zip(

@@ -17,6 +17,11 @@ STATES = 2 * TAGS - 1
 TAG_OF_STATE = np.array([(state + 1) // 2 if state % 2 else 0 for state in range(STATES)])
 FORBIDDEN = -1e4
 
+_Steps = Sequence[Sequence[float]]
+# A score, and the places that the path has tagged.
+_Path = tuple[float, tuple[int, ...]]
+_NO_PATH: _Path = (-np.inf, ())
+
 
 def allowed_steps() -> NDArray[np.bool_]:
     """[from, to]. A path starts from state 0."""
@@ -27,34 +32,42 @@ def allowed_steps() -> NDArray[np.bool_]:
     return allowed
 
 
-def viterbi(emissions: NDArray[np.float32], steps: Sequence[Sequence[float]]) -> tuple[list[int], float]:
+def viterbi(emissions: NDArray[np.float32], steps: _Steps) -> tuple[list[int], float]:
     """The places of the best message, and how far its path outscores one of O alone, which can be negative.
 
     Most places are read by no form and can only be O. Each run of them is crossed in one move.
     """
     gains = emissions - emissions[:, :1]
     readable = np.flatnonzero(gains[:, 1] > FORBIDDEN / 2).tolist()
-    # By state: the best score, and the places that its path has tagged.
-    paths: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
+    # By the number of tags: the best path that ends in O, and the best that ends in its last B.
+    in_o: list[_Path] = [(0.0, ())]
+    in_b: list[_Path] = []
     passed = 0
-    rows: list[list[float]] = [*gains[readable].tolist(), []]
-    for place, gain in zip([*readable, len(gains)], rows, strict=True):
-        following: dict[int, tuple[float, tuple[int, ...]]] = {}
-        for state, (score, tagged) in paths.items():
-            outside = state + state % 2
-            if place > passed:
-                score += steps[state][outside] + (place - passed - 1) * steps[outside][outside]
-                state = outside
-            moves = {outside: (score + (steps[state][outside] if gain else 0), tagged)}
-            if gain and outside + 1 < STATES:
-                moves[outside + 1] = (
-                    score + steps[state][outside + 1] + gain[len(tagged) + 1],
-                    (*tagged, place),
-                )
-            for target, path in moves.items():
-                if target not in following or path > following[target]:
-                    following[target] = path
-        paths, passed = following, place + 1
+    for place, gain in zip(readable, gains[readable].tolist(), strict=True):
+        if place > passed:
+            in_o, in_b = _crossed(in_o, in_b, steps, place - passed), []
+        tagged = [_NO_PATH]
+        for count, (score, places) in enumerate(in_o[: TAGS - 1]):
+            score += steps[2 * count][2 * count + 1]
+            if in_b and (direct := in_b[count][0] + steps[2 * count - 1][2 * count + 1]) > score:
+                score, places = direct, in_b[count][1]
+            tagged.append((score + gain[count + 1], (*places, place)))
+        in_o, in_b, passed = _crossed(in_o, in_b, steps, 1), tagged, place + 1
+        in_o += [_NO_PATH] * (len(in_b) - len(in_o))
+    if passed < len(gains):
+        in_o, in_b = _crossed(in_o, in_b, steps, len(gains) - passed), []
     # One character is no message.
-    score, tagged = max(path for path in paths.values() if len(path[1]) > 1)
-    return list(tagged), score - paths[0][0]
+    score, places = max(in_o[2:] + in_b[2:])
+    return list(places), score - in_o[0][0]
+
+
+def _crossed(in_o: list[_Path], in_b: list[_Path], steps: _Steps, length: int) -> list[_Path]:
+    """For each number of tags, the best path after so many further places of O."""
+    paths = []
+    for count, (score, places) in enumerate(in_o):
+        stay = steps[2 * count][2 * count]
+        score += stay
+        if in_b and (leaving := in_b[count][0] + steps[2 * count - 1][2 * count]) > score:
+            score, places = leaving, in_b[count][1]
+        paths.append((score + (length - 1) * stay, places))
+    return paths
