@@ -9,7 +9,7 @@ from localguard.core.opinion import Opinion
 from localguard.text.normalisation import original_spans, own_words
 from localguard.text.spans import Span
 
-_NO_DETAILS = [None] * 4
+_NO_DETAILS = (None,) * 4
 
 
 class Finding(NamedTuple):
@@ -26,9 +26,8 @@ class Finding(NamedTuple):
     explained_by: str | None = None
 
     def as_json(self) -> dict[str, Any]:
-        category, level, source, spans, *details, _ = self
-        fields = {"category": category, "level": level, "source": source, "spans": spans}
-        if details == _NO_DETAILS:
+        fields = {"category": self.category, "level": self.level, "source": self.source, "spans": self.spans}
+        if (details := self[4:-1]) == _NO_DETAILS:
             return fields
         fields |= {
             name: each for name, each in zip(self._fields[4:], details, strict=False) if each is not None

@@ -22,7 +22,7 @@ from localguard.detectors.base import Timeouts
 from localguard.detectors.opinion.detector import OpinionDetector
 from localguard.formats.reading import count_edits, read_reply
 from localguard.formats.records import Record
-from localguard.inference.memory import release_freed_memory
+from localguard.inference.memory import collector_paused, release_freed_memory
 from localguard.pipeline import Pipeline
 from localguard.rules.saved import SavedRules
 from localguard.server.context import ContextFields
@@ -89,6 +89,7 @@ def judging_routes(pipeline: Pipeline, store: Store, rules: SavedRules) -> Bluep
         return _answer(fields, verdicts)
 
     @routes.post("/segment")
+    @collector_paused()
     def segment() -> Response:
         query = validated(_SegmentQuery, request.args.to_dict())
         reply = kept.get(query.handle) if query.handle else request.get_data(cache=False)
@@ -146,10 +147,10 @@ def _edits(
 
 
 def _answer(fields: dict[str, Any], verdicts: Sequence[Verdict]) -> Response:
-    answer = {**fields, "verdicts": [verdict.as_json() for verdict in verdicts]}
     try:
-        body = to_json(answer)
+        # Each verdict's objects are freed as soon as they are written.
+        body = to_json({**fields, "verdicts": (verdict.as_json() for verdict in verdicts)})
     except PydanticSerializationError:
         # Half of a cut emoji has no UTF-8. The slower writer escapes it.
-        body = json.dumps(answer).encode()
+        body = json.dumps({**fields, "verdicts": [verdict.as_json() for verdict in verdicts]}).encode()
     return Response(body, mimetype="application/json")

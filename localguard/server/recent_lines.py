@@ -13,6 +13,8 @@ _MOST_STREAMS, _MOST_LINES, _MOST_LINES_EACH = 32, 32_000, 25_000
 # The site allows 100 in an ordinary danmaku; only art is longer.
 _CHARACTERS = 200
 _FIELDS = ("id", "text", "kind", "time", "mode", "sender", "count")
+# Later ones look for shared objects, which doubles the time.
+_MARSHAL_VERSION = 2
 
 
 class RecentLines:
@@ -26,7 +28,8 @@ class RecentLines:
         """A line that comes twice with one id is kept once. Packed, it weighs a third."""
         new = {
             hash((str(item.id), item.text)) if item.id else next(self._serials): marshal.dumps(
-                (item.id, item.text[:_CHARACTERS], item.kind, item.time, item.mode, item.sender, item.count)
+                (item.id, item.text[:_CHARACTERS], item.kind, item.time, item.mode, item.sender, item.count),
+                _MARSHAL_VERSION,
             )
             for item in items
             if isinstance(item, Item) and item.kind != "comment"

@@ -26,16 +26,15 @@ _LOOK_ALIKES |= {chr(a + n): chr(ord("a") + n) for a in (0x1F150, 0x1F170, 0x1F1
 _HAN = "\u3400-\u9fff"
 _FILLER = r"[ ._~/\\|·•・丶^#=`'♡♥❤★☆-]"
 # Each keeps its first group and drops the rest of its match.
-_NOISE = (
-    re.compile(r"\A() +|( ) +"),
-    re.compile(r"(?<![a-z0-9])() |() (?![a-z0-9])"),
+_SPACES = (re.compile(r"\A() +|( ) +"), re.compile(r"(?<![a-z0-9])() |() (?![a-z0-9])"))
+_FILLERS = (
     # Two or more asterisks are the site's own censoring, which says something.
     re.compile(rf"([{_HAN}])(?:{_FILLER}{{1,3}}|\*)(?=[{_HAN}]|[a-z](?![a-z]))"),
     re.compile(rf"(?<![a-z])([a-z])(?:{_FILLER}|\*)(?=[a-z](?![a-z]))"),
-    re.compile(r"((.)\2{5})\2+"),
 )
-# Most lines have nothing that any of these could match.
-_MAY_HAVE_NOISE = re.compile(rf"{_FILLER}|\*|(.)\1\1\1\1\1\1")
+_STRETCH = re.compile(r"((.)\2{5})\2+")
+_ANY_FILLER = re.compile(rf"{_FILLER}|\*")
+_ANY_STRETCH = re.compile(r"(.)\1\1\1\1\1\1")
 
 
 class _Folding(dict[int, str]):
@@ -94,9 +93,8 @@ def fold_characters(text: str) -> str:
 def normalise(text: str, kind: str = "danmaku") -> str:
     start, end = own_words(text, kind)
     folded = text[start:end].translate(_FOLDING)
-    if _MAY_HAVE_NOISE.search(folded):
-        for pattern in _NOISE:
-            folded = pattern.sub(_kept, folded)
+    for pattern in _noise(folded):
+        folded = pattern.sub(_kept, folded)
     # One ligature can unfold into eighteen characters. An unchanged text is not held twice.
     return text if folded == text else folded[:MAX_JUDGED_CHARACTERS]
 
@@ -104,17 +102,24 @@ def normalise(text: str, kind: str = "danmaku") -> str:
 def original_spans(text: str, kind: str, spans: Iterable[Span]) -> tuple[Span, ...]:
     """Carries spans of `normalise(text, kind)` back to `text`."""
     start, end = own_words(text, kind)
-    folded = text[start:end].translate(_FOLDING)
-    origins = (
-        list(range(end))
-        if folded == text
-        else [index for index in range(start, end) for _ in _FOLDING[ord(text[index])]]
-    )
-    for pattern in _NOISE if _MAY_HAVE_NOISE.search(folded) else ():
-        for match in reversed(list(pattern.finditer(folded))):
-            del origins[match.start() + len(_kept(match)) : match.end()]
-        folded = pattern.sub(_kept, folded)
+    words = text[start:end]
+    folded = words.translate(_FOLDING)
+    origins = list(range(start, end))
+    if folded != words and any(len(_FOLDING[ord(character)]) != 1 for character in set(words)):
+        origins = [index for index in origins for _ in _FOLDING[ord(text[index])]]
+    for pattern in _noise(folded):
+        if matches := list(pattern.finditer(folded)):
+            for match in reversed(matches):
+                del origins[match.start() + len(_kept(match)) : match.end()]
+            folded = pattern.sub(_kept, folded)
     return merge_spans((origins[first], origins[last - 1] + 1) for first, last in spans)
+
+
+def _noise(folded: str) -> tuple[re.Pattern[str], ...]:
+    """The patterns that may match, in their order. For most lines there is none."""
+    if _ANY_FILLER.search(folded):
+        return (*_SPACES, *_FILLERS, _STRETCH) if " " in folded else (*_FILLERS, _STRETCH)
+    return (_STRETCH,) if len(folded) > 6 and _ANY_STRETCH.search(folded) else ()
 
 
 def _kept(match: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ _HANGUL = re.compile("[\uac00-\ud7a3]")
 # From Greek to Mongolian, in Unicode's order.
 _ALPHABETIC = re.compile("[\u0370-\u18af]")
 _WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{3,}")
+_ANY_FOREIGN = re.compile(f"{_KANA.pattern}|{_HANGUL.pattern}|{_WORD.pattern}")
 _VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiou]|[^a-z]")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{5,}")
 # Links, mentions, emotes, and the arm of an emoticon, as in (゜-゜)つロ.
@@ -22,9 +23,9 @@ _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060-\u2064\ufe0
 
 def is_foreign(text: str, kind: str) -> bool:
     """Whether most of its words are not Chinese. Initials of pinyin, such as tmd, count as Chinese."""
-    if not _OTHER_LETTER.search(text):
+    if not _OTHER_LETTER.search(text) or not _ANY_FOREIGN.search(folded := _folded(text, kind)):
         return False
-    words = _NO_WORDS.sub(" ", _folded(text, kind))
+    words = _NO_WORDS.sub(" ", folded)
     han = len(_HAN.findall(words))
     kana, hangul = _KANA.findall(words), _HANGUL.findall(words)
     if len(set(kana)) >= 2 and 3 * len(kana) >= han:

@@ -45,3 +45,12 @@ def test_a_kept_reply_has_exact_counts_after_each_change(client):
 def test_a_segments_likes_are_read():
     reply = segment(record("甲", extra=field(13, 4 + 256) + field(15, 12)), record("乙", extra=field(13, 1)))
     assert [(each.item.likes, each.item.high_liked) for each in read_reply(reply)] == [(12, True), (0, False)]
+
+
+def test_half_of_a_cut_emoji_is_merged_and_comes_back(client):
+    items = [{"id": number, "text": "好耶\ud83d"} for number in (1, 2)]
+    verdicts = client.post("/v1/check", json={"items": items, "context": {"merge": True}}).json["verdicts"]
+    assert [(each["text"], each.get("count")) for each in verdicts] == [
+        ("好耶\ud83d", 2),
+        ("好耶\ud83d", None),
+    ]
