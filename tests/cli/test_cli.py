@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from localguard.cli import main
 from localguard.core.settings import SettingsChange
 from localguard.core.verdict import Verdict
+from localguard.formats.reading import file_items
 from localguard.pipeline import Pipeline
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
@@ -342,3 +343,14 @@ def test_the_title_and_the_wish_to_merge_reach_the_pipeline_and_counts_the_file(
     run("check", path)
     run("filter", path, "-o", path, "--title", "第一集", "--merge")
     assert (contexts, path.read_bytes()) == ([("", False), ("第一集", True)], xml(element("好耶 ×12")))
+
+
+@pytest.mark.parametrize("marked", ["{}₍₅₎", "₍₅₎{}", "{} [x5]"])
+@pytest.mark.parametrize("name", ["a.xml", "a.pb"])
+def test_merging_a_file_replaces_pakkus_mark_and_keeps_counts_exact(write, name, marked):
+    texts = [marked.format("好耶"), "好耶", "好耶₍₃₎", marked.format("泪目"), "前方高能", "前方高能！"]
+    whole, part = (xml, element) if name == "a.xml" else (segment, record)
+    path = write(name, whole(*(part(text, id=n, sender=f"a{n}") for n, text in enumerate(texts, 1))))
+    run("filter", path, "-o", path, "--merge", "--only", "repeat")
+    left = [item.text for item in file_items(path.read_bytes(), name)]
+    assert left == ["好耶 ×9", marked.format("泪目"), "前方高能 ×2"]
