@@ -1,11 +1,11 @@
-// Has a danmaku reply judged, and cuts out the byte ranges that the content script names.
+// Has a danmaku reply judged, and makes the edits to its bytes that the content script names.
 //
 // The files of this folder run in the page's world, ahead of its first script. A module cannot load that
 // early, so each is a classic script that stands alone: they share no name, and meet only through events.
 // The page can read and replace all of it, so nothing here is secret.
 "use strict";
 
-/** @import { ByteRange, DanmakuRequest, FilterQuery } from "../shared/messages.js" */
+/** @import { ByteEdit, DanmakuRequest, FilterQuery } from "../shared/messages.js" */
 
 {
   const DEADLINE_MS = 1500;
@@ -37,9 +37,9 @@
   /**
    * @param {DanmakuRequest} request
    * @param {Blob} body
-   * @returns {Promise<ByteRange[]>}
+   * @returns {Promise<ByteEdit[]>}
    */
-  function rangesToRemove(request, body) {
+  function editsFor(request, body) {
     return new Promise((resolve) => {
       const { port1: port, port2: contentPort } = new MessageChannel();
       let isAnswered = false;
@@ -59,17 +59,20 @@
 
   /**
    * @param {Uint8Array} bytes
-   * @param {ByteRange[]} ranges Sorted, and without overlaps.
+   * @param {ByteEdit[]} edits Sorted, and without overlaps.
    */
-  function cut(bytes, ranges) {
-    const kept = new Uint8Array(ranges.reduce((size, [start, end]) => size - (end - start), bytes.length));
+  function edited(bytes, edits) {
+    const insertions = edits.map(([, , base64]) => (base64 ? atob(base64) : ""));
+    const size = edits.reduce((sum, [start, end]) => sum - (end - start), bytes.length);
+    const kept = new Uint8Array(insertions.reduce((sum, { length }) => sum + length, size));
     let read = 0;
     let written = 0;
-    for (const [start, end] of ranges) {
+    edits.forEach(([start, end], index) => {
       kept.set(bytes.subarray(read, start), written);
       written += start - read;
+      for (const byte of insertions[index] ?? "") kept[written++] = byte.charCodeAt(0);
       read = end;
-    }
+    });
     kept.set(bytes.subarray(read), written);
     return kept;
   }
@@ -81,11 +84,11 @@
   async function filter(request, content) {
     const body = new Blob([content]);
     if (body.size === 0) return null;
-    const ranges = await rangesToRemove(request, body);
-    if (ranges.length === 0) return null;
+    const edits = await editsFor(request, body);
+    if (edits.length === 0) return null;
     // Reading a blob is a trip to another process.
     const bytes = content instanceof ArrayBuffer ? content : await body.arrayBuffer();
-    return cut(new Uint8Array(bytes), ranges).buffer;
+    return edited(new Uint8Array(bytes), edits).buffer;
   }
 
   window.addEventListener("localguard:request", (event) => {

@@ -67,7 +67,11 @@
       apply(predicate, receiver, parameters) {
         depth += 1;
         try {
-          return Reflect.apply(predicate, receiver, parameters) || (depth === 1 && isWithheld(parameters[0]));
+          const isBlocked = Reflect.apply(predicate, receiver, parameters);
+          if (depth > 1) return isBlocked;
+          if (!isBlocked) return isWithheld(parameters[0]);
+          window.dispatchEvent(new CustomEvent("localguard:blocked", { detail: `${parameters[0]?.dmid}` }));
+          return isBlocked;
         } finally {
           depth -= 1;
         }
@@ -105,8 +109,16 @@
     await restore();
   }
 
+  /** A festival page has its video in another place, and flatter. */
+  function describedVideo() {
+    const { videoData, videoInfo } = Reflect.get(window, "__INITIAL_STATE__") ?? {};
+    if (videoData?.owner?.mid || !videoInfo?.upMid) return videoData;
+    const { upMid: mid, upName: name, danmakuCount: danmaku } = videoInfo;
+    return { ...videoInfo, owner: { mid, name }, stat: { danmaku } };
+  }
+
   function tellState() {
-    const videoData = Reflect.get(window, "__INITIAL_STATE__")?.videoData;
+    const videoData = describedVideo();
     const room = Reflect.get(window, "BilibiliLive");
     /** @type {PageState} */
     const state = {

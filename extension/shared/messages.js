@@ -60,6 +60,7 @@
  * Between the scripts of page/, and from them to the content scripts.
  *
  * @typedef {[start: number, end: number]} ByteRange
+ * @typedef {[start: number, end: number, base64?: string]} ByteEdit Cuts a range, or replaces it.
  * @typedef {(content: ArrayBuffer | Blob | string) => Promise<ArrayBuffer | null>} ReplyFilter
  *   Gives null when the reply is to stay as it is.
  * @typedef {{method: string, url: string, filter?: ReplyFilter}} FilterQuery
@@ -89,15 +90,30 @@
 /**
  * From a tab to the service worker. New settings come back on each frame's port.
  *
- * @typedef {{stream?: string, uploader?: string, series?: string, title?: string, viewer?: string}} Context
- * @typedef {{context: Context, hurry: boolean, body?: Blob | string, handle?: string}} ReplyRequest
+ * @typedef {object} Context
+ * @property {string} [stream]
+ * @property {string} [uploader]
+ * @property {string} [series]
+ * @property {string} [title]
+ * @property {string} [viewer]
+ * @property {boolean} [merge] Asks for `repeat` and `density`.
+ *
+ * @typedef {object} ReplyRequest
+ * @property {Context} context
+ * @property {boolean} hurry
+ * @property {boolean} edits The reply will be cut, so the counts have to be written into it.
+ * @property {Blob | string} [body]
+ * @property {string} [handle]
  *
  * @typedef {object} Correction
  * @property {"allow-line" | "block-line" | "block-sender"} action
- * @property {Item & {name?: string}} line
- * @property {string} [stream] Where to look for the sender of a danmaku.
+ * @property {Item} line
+ * @property {Context} context Its stream is where to look for the sender of a danmaku.
+ * @property {boolean} [fix] Also removes what keeps the rule from hiding the line.
  *
- * @typedef {{added: number | string, replaced: object[]}} RuleChange What a correction did to the rules.
+ * @typedef {object} RuleChange What a correction did to the rules.
+ * @property {number} added
+ * @property {object[]} replaced
  *
  * @typedef {{type: "content:hello"}
  *   | {type: "content:probe", blob: Blob}
@@ -115,6 +131,7 @@
  *
  * @typedef {object} ReplyDetails
  * @property {ByteRange[]} remove One for each verdict that hides, in their order.
+ * @property {ByteEdit[]} [edits] They write the counts into the texts.
  * @property {string[]} ids Of every line. Only those with findings have verdicts.
  * @property {string[]} clean The texts without findings.
  * @property {number} total
@@ -127,6 +144,7 @@
  * @typedef {object} Outcome
  * @property {"done" | "known" | "refused" | "no-sender"} result
  * @property {RuleChange} [change]
+ * @property {import("./obstacles.js").Effect} [effect] Whether a blocking rule hides its line.
  * @property {Settings} settings
  */
 

@@ -15,7 +15,7 @@ export const site = (() => {
     positionedDanmaku: ".bpx-player-adv-dm-wrap :not(:has(*))",
     player: ".bpx-player-container, #live-player",
     progressBar: ".bpx-player-progress-wrap",
-    sendBox: ".bpx-player-dm-input, textarea.chat-input",
+    sendBox: ".bpx-player-dm-input, textarea.chat-input, input.chat-input",
     title: "h1, .live-title",
     uploaderLink: 'a.up-name[href*="space.bilibili.com"]',
     bangumiLink: 'a[class*="mediainfo_mediaTitle"][href*="/bangumi/media/md"]',
@@ -30,14 +30,19 @@ export const site = (() => {
     commentBody: "#body",
     richText: "bili-rich-text",
     richTextContents: "#contents",
+    link: 'a:is([data-type="link"], [data-type="goods"], :not([data-type]))',
     authorInfo: "bili-comment-user-info",
     authorLink: "#user-name a",
     authorAvatar: "[data-user-profile-id]",
     authorLevel: "#user-level img",
 
-    legacyComment: ".reply-item .root-reply-container, .sub-reply-item",
-    legacyContents: ".reply-content",
-    legacyAuthor: ".user-name, .sub-user-name",
+    // Two generations: `.bili-comment` first, then the still older `.bb-comment`.
+    legacyComment: `.reply-item .root-reply-container, .sub-reply-item,
+      .bb-comment :is(.list-item > .con, .reply-box .reply-item)`,
+    legacyThread: ".reply-item:has(.root-reply-container), .bb-comment .list-item",
+    legacyContents: ".reply-content, .con > .text, .text-con",
+    legacyAuthor: ".user-name, .sub-user-name, .user > .name",
+    legacyLevel: ".user-level, .sub-user-level, .level-link .level",
 
     chatRow: "#chat-items .chat-item:is(.danmaku-item, .superChat-card-detail)",
     chatText: ".danmaku-item-right, .input-contain .text",
@@ -47,7 +52,8 @@ export const site = (() => {
     liveOverlay: ":is(.danmaku-item-container, .web-player-danmaku) :is(.bili-danmaku-x-dm, .bili-dm)",
 
     // Loose on purpose: these should still match after a redesign has broken the ones above.
-    anyCommentArea: 'bili-comments, [id*="comment" i], [class*="comment-container"], .bili-comment',
+    anyCommentArea: `bili-comments, [id*="comment" i], [class*="comment-container"],
+      .bili-comment, .bb-comment`,
     anyAuthorLink: 'a[href*="space.bilibili.com"], [data-user-id]',
     anyChatArea: '[id*="chat-items"], [class*="chat-history-list"] > *, [class*="chat-list"]',
     anyChatNotice: '[class*="gift"], [class*="-msg"], [class*="prompt"], [class*="guard"]',
@@ -57,6 +63,25 @@ export const site = (() => {
   const textAt = (selector) => document.querySelector(selector)?.textContent?.trim();
   /** @param {Element | null | undefined} link */
   const uidIn = (link) => /space\.bilibili\.com\/(\d+)/.exec(link?.getAttribute("href") ?? "")?.[1];
+
+  /**
+   * @param {string} text Of a sub-reply.
+   * @returns {string | undefined} Whom it answers, if that is the author of another sub-reply.
+   */
+  const addressee = (text) => /^回复\s*@(.+?)\s*[:：]/.exec(text)?.[1];
+
+  /**
+   * A link is drawn as its target's title, so its URL is in no text.
+   * @param {Element | null | undefined} contents
+   */
+  function linksIn(contents) {
+    const urls = [...(contents?.querySelectorAll(selectors.link) ?? [])].flatMap((link) => {
+      const [typed, href] = [link.getAttribute("data-raw-url"), link.getAttribute("href")];
+      // What makes it the site's own goods link may be in either.
+      return link.getAttribute("data-type") === "goods" ? [typed, href] : [typed ?? href];
+    });
+    return [...new Set(urls.flatMap((url) => (url && !/^(#|javascript:)/.test(url) ? url : [])))];
+  }
 
   /**
    * @param {PageState} state
@@ -89,6 +114,8 @@ export const site = (() => {
       "alt",
       "href",
       "src",
+      "data-raw-url",
+      "data-usercard-mid",
       "data-user-profile-id",
       "data-user-id",
       "data-danmaku",
@@ -121,19 +148,35 @@ export const site = (() => {
       );
       const avatar = root.querySelector(selectors.authorAvatar);
       const richText = root.querySelector(selectors.richText)?.shadowRoot;
+      const contents = richText?.querySelector(selectors.richTextContents);
       return {
-        contents: richText?.querySelector(selectors.richTextContents),
+        contents,
+        links: linksIn(contents),
         uid: uidIn(link) ?? avatar?.getAttribute("data-user-profile-id"),
         name: link?.textContent,
         level: level ? Number(level[1]?.replace("h", "6")) : undefined,
       };
     },
 
-    /**
-     * @param {string} text Of a sub-reply.
-     * @returns {string | undefined} Whom it answers, if that is the author of another sub-reply.
-     */
-    addressee: (text) => /^回复\s*@(.+?)\s*[:：]/.exec(text)?.[1],
+    /** @param {Element} row A comment or a sub-reply in the older markup. Its own parts come first in it. */
+    legacyCommentParts(row) {
+      const author = row.querySelector(selectors.legacyAuthor);
+      const contents = row.querySelector(selectors.legacyContents);
+      const badge = author?.parentElement?.querySelector(selectors.legacyLevel);
+      const level = /\b(?:l|level[-_])([0-6])\b/.exec(badge?.getAttribute("class") ?? "");
+      const first = row.closest(selectors.legacyThread)?.querySelector(selectors.legacyContents);
+      const answersFirst = first !== contents && !addressee(contents?.textContent?.trim() ?? "");
+      return {
+        contents,
+        links: linksIn(contents),
+        uid: author?.getAttribute("data-user-id") ?? author?.getAttribute("data-usercard-mid"),
+        name: author?.textContent,
+        level: level ? Number(level[1]) : undefined,
+        parent: answersFirst ? first : null,
+      };
+    },
+
+    addressee,
 
     /** @param {Element} row */
     chatRowParts(row) {

@@ -49,13 +49,9 @@ export async function linesOf(stream) {
  * @param {ReplyRequest} request
  * @returns {Promise<ReplyJudgement | ForgottenHandle>}
  */
-export async function judgeReply({ context, hurry, body, handle }) {
-  const query = new URLSearchParams({
-    ...context,
-    hurry: `${hurry}`,
-    keep: "true",
-    ...(handle && { handle }),
-  });
+export async function judgeReply({ context, hurry, edits, body, handle }) {
+  const fields = { ...context, hurry, edits, keep: true, ...(handle && { handle }) };
+  const query = new URLSearchParams(Object.entries(fields).map(([name, value]) => [name, `${value}`]));
   const bytes = typeof body === "string" ? fromBase64(body) : body;
   try {
     const answer = await call(`/v1/segment?${query}`, { method: "POST", bytes });

@@ -55,6 +55,12 @@ def daemon(shared_daemon):
 
 
 @pytest.fixture
+def unmerged(daemon):
+    """For a test that needs each copy of a line on the screen."""
+    daemon.call("PATCH", "/v1/settings", {"levels": {"repeat": 0}})
+
+
+@pytest.fixture
 def chromium(shared_chromium, daemon):
     yield shared_chromium
     shared_chromium.close_pages()

@@ -1,5 +1,7 @@
-"""Makes the pictures in docs/images from the replica: python -m tests.browser.screenshots"""
+"""Makes the pictures in docs/images from the replica: python -m tests.browser.screenshots [calm]"""
 
+import base64
+import sys
 import tempfile
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 from tests.support.browser.chromium import EXTENSION, Chromium, launch
 from tests.support.browser.own_pages import add_name, add_rules, in_chinese, open_options
 from tests.support.browser.replica import Replica
-from tests.support.browser.showcase import open_video
+from tests.support.browser.showcase import SHOWCASE_SECONDS, busy_moment, open_video
 from tests.support.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
 
 IMAGES = ROOT / "docs" / "images"
@@ -19,11 +21,45 @@ RULES = [
 ]
 NAMES = [("星海旅人",), ("云岚", "岚岚", "阿岚"), ("星野遥", "星野", "小星", "Hoshino")]
 
+CAPTIONS = {
+    "en": ("Without LocalGuard: {} lines", "With LocalGuard: {} lines"),
+    "zh": ("开启前：{} 条弹幕", "开启后：{} 条弹幕"),
+}
+SHEET_STYLE = """
+    main { display: inline-flex; gap: 12px; padding: 12px; background: #fff; color: #18191c; }
+    figure, p { margin: 0; font: 18px/2 "Noto Sans CJK SC", sans-serif; text-align: center; }
+    img { display: block; width: 610px; border-radius: 8px; }"""
+
 
 def _options(chromium: Chromium, view: str, height: int) -> Page:
     options = open_options(chromium, view, with_page=True)
     options.set_viewport_size({"width": 1040, "height": height})
     return options
+
+
+def _take_calm_pictures(chromium: Chromium, daemon: Daemon) -> None:
+    """One busy moment, paused and then filtered at the default levels."""
+    site = Replica(chromium.context.new_page())
+    site.add_script("patient.js")
+    video = busy_moment()
+    frames = []
+    for is_enabled in (False, True):
+        daemon.call("PATCH", "/v1/settings", {"enabled": is_enabled})
+        site.watch(video)
+        site.page.evaluate("(seconds) => player.seek(seconds)", SHOWCASE_SECONDS)
+        shown = site.loaded()
+        site.expect_on_screen(shown)
+        picture = site.page.locator("#main .bpx-player-container").screenshot()
+        frames.append((base64.b64encode(picture).decode(), len(shown)))
+
+    sheet = chromium.context.new_page()
+    for suffix, captions in CAPTIONS.items():
+        figures = "".join(
+            f'<figure><img src="data:image/png;base64,{picture}"><p>{caption.format(lines)}</p></figure>'
+            for caption, (picture, lines) in zip(captions, frames, strict=True)
+        )
+        sheet.set_content(f"<style>{SHEET_STYLE}</style><main>{figures}</main>")
+        sheet.locator("main").screenshot(path=IMAGES / f"calm-{suffix}.png")
 
 
 def _take_pictures(chromium: Chromium, suffix: str) -> None:
@@ -61,6 +97,10 @@ def main() -> None:
         Daemon(Path(home), free_port()) as daemon,
         sync_playwright() as playwright,
     ):
+        with launch(playwright, [daemon.port]) as chromium:
+            _take_calm_pictures(chromium, daemon)
+        if sys.argv[1:] == ["calm"]:
+            return
         add_rules(daemon, *RULES)
         for spellings in NAMES:
             add_name(daemon, *spellings)

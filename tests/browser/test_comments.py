@@ -145,3 +145,12 @@ def test_a_comment_is_sent_with_its_title_parent_author_and_pin(site, go_between
 
     wait_for(lambda: latest() == expected, f"the items {expected}")
     assert {json.loads(body)["context"]["title"] for body in go_between.bodies["/v1/check"]} == {video.title}
+
+
+def test_a_link_is_judged_by_its_url_which_the_site_does_not_draw(site, daemon):
+    daemon.call("POST", "/v1/rules", {"rules": [{"type": "word", "pattern": "spoilers.example"}]})
+    urls = ["https://b23.tv/mall-a1b2", "https://spoilers.example/end", "https://www.bilibili.com/video/av2"]
+    widgets = read(site, *(Comment(f"{KIND}{url}", links={url: "山顶日出"}) for url in urls))
+    expect(site.page.locator("[data-localguard=folded]")).to_have_count(2)
+    widgets.expect("fold", ["Folded: Ads Show", "Folded: My rules Show"])
+    expect(site.comments()).to_have_text([f"{KIND}山顶日出"])

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser.content import Comment, Line, Named, Video
@@ -31,8 +32,13 @@ def test_this_was_fine_acts_at_once_and_can_be_undone(site, daemon):
     widgets = Widgets(site.page)
     widgets.expect("fold", ["Folded: Insults Show"] * 3)
 
-    widgets.click("fold")
-    widgets.click("fold", "This was fine")
+    # On the far end of the bar, where it says Show.
+    bar = site.page.locator("[data-localguard-widget=fold]").first.bounding_box()
+    site.page.mouse.dblclick(bar["x"] + bar["width"] - 20, bar["y"] + bar["height"] - 15)
+    widgets.expect("fold", ["Flagged: Insults Fold This was fine", *["Folded: Insults Show"] * 2])
+    assert rules(daemon) == []
+
+    widgets.click("fold", "This was fine", times=2)
     expect(site.comments()).to_have_text([INSULT, f"{INSULT}！！"])
     widgets.expect("fold", ["Folded: Insults Show"])
     assert rules(daemon) == [("allow", "like", INSULT)]
@@ -42,6 +48,7 @@ def test_this_was_fine_acts_at_once_and_can_be_undone(site, daemon):
     assert rules(daemon) == []
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_blocking_a_commenter_by_keyboard_reaches_their_danmaku(site, daemon):
     lines = [Line(MEME, sender=BORE.hash), Line("泪目", sender=BORE.hash), "泪目"]
     site.watch(Video(*lines, comments=[Comment(KIND, BORE), Comment(KIND)]))
@@ -55,6 +62,7 @@ def test_blocking_a_commenter_by_keyboard_reaches_their_danmaku(site, daemon):
         site.page.keyboard.press(key)
     expect(site.comments()).to_have_count(1)
     assert rules(daemon) == [("block", "user", "5150")]
+    assert saved_rules(daemon, "person", "line") == [(BORE.name, KIND)]
     # Someone else wrote 泪目 too.
     site.expect_on_screen(["泪目"])
 
@@ -77,6 +85,7 @@ def test_the_shield_stays_for_the_keyboard_when_the_pointer_moves_away(site):
     Widgets(site.page).expect("panel", ["Hide lines like this", "Block this person"], tag="BUTTON")
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_a_danmakus_sender_is_blocked_only_if_it_can_be_told(site, daemon):
     site.watch(Video(Line(MEME, sender=BORE.hash), "泪目", "泪目"))
     widgets = point_at(site, site.on_screen().last)
@@ -109,6 +118,44 @@ def test_hide_lines_like_this_reaches_a_rooms_list_and_overlay(site, daemon):
     expect(rows).to_have_text([KIND])
     expect(room.locator(".bili-danmaku-x-dm:not([data-localguard])")).to_have_text([KIND])
     assert rules(daemon) == [("block", "like", MEME)]
+
+
+def test_the_shield_acts_on_the_row_that_was_aimed_at_while_the_chat_moves_on(site, daemon):
+    room, widgets = site.enter(), Widgets(site.page)
+    gifts = "(count) => { for (let row = 0; row < count; row++) room.gift('投喂 小花花') }"
+    room.evaluate(gifts, 30)
+    room.evaluate("(message) => void room.list(message)", {"text": MEME, "uid": BORE.id, "name": BORE.name})
+    room.locator(".danmaku-item-right").hover()
+    room.evaluate("(text) => void room.list({ text })", KIND)
+    widgets.expect("picker", [f"{BORE.name}: {MEME}"])
+
+    # Its row leaves the list altogether, and the pointer crosses others on its way.
+    box = room.locator(".chat-item").last.bounding_box()
+    room.evaluate(gifts, 100)
+    site.page.mouse.move(box["x"] + box["width"] - 40, box["y"] + box["height"] / 2, steps=3)
+    widgets.click("picker")
+    widgets.click("panel", "Block this person")
+    widgets.expect("panel", ["This person is now blocked. Undo Close"])
+    assert saved_rules(daemon, "pattern", "person", "line") == [("5150", BORE.name, MEME)]
+
+
+def test_a_rule_that_cannot_hide_its_line_says_why_and_offers_the_fix(site, daemon):
+    add_rules(daemon, {"type": "word", "pattern": "火锅", "action": "allow"})
+    daemon.call("PATCH", "/v1/settings", {"levels": {"rule": 0}})
+    site.watch(Video(MEME))
+    widgets = point_at(site, site.on_screen())
+    widgets.click("panel", "Hide lines like this")
+    widgets.expect("panel", ["Change all of these", "Undo", "Close"], tag="BUTTON")
+    (said,) = widgets.texts("panel", tag="P")
+    assert "does not act on this line" in said
+    assert "“My rules” is switched off." in said
+    assert "One of your allow rules keeps it visible." in said
+    site.expect_on_screen([MEME])
+
+    widgets.click("panel", "Change all of these")
+    widgets.expect("panel", ["Undo", "Close"], tag="BUTTON")
+    site.expect_on_screen([])
+    assert sorted(saved_rules(daemon, "action", "enabled")) == [("allow", False), ("block", True)]
 
 
 def test_a_correction_that_fails_says_so(site, chromium, daemon, spare_port):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser.lines import HARMLESS, MIXED
@@ -76,6 +77,7 @@ def test_a_flood_does_not_condemn_its_text(site):
     site.expect_on_screen(["泪目"])
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_what_a_crowd_was_pardoned_for_stays_visible(site, daemon):
     items = [{"text": text} for text in ("合影", "合影留念", "前来合影", "测试弹幕")]
     hidden_alone = [
@@ -90,3 +92,10 @@ def test_what_a_crowd_was_pardoned_for_stays_visible(site, daemon):
     assert site.loaded() == [ritual] * 60
     site.push(ritual)
     site.expect_on_screen([ritual, ritual])
+
+
+def test_the_view_reply_that_the_player_asks_for_first_is_left_alone(site, go_between):
+    video = site.watch(Video(*MIXED))
+    site.expect_on_screen(HARMLESS)
+    assert "/dm/web/view?" in site.requests[0].url
+    assert video.view() not in go_between.bodies["/v1/segment"]

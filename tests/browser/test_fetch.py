@@ -33,7 +33,7 @@ def test_replies_with_nothing_to_filter_pass_unchanged(site, video):
     assert site.page.evaluate(script, video.url() + "&empty") == [200, []]
     assert site.page.evaluate(script, video.url() + "&garbage") == [200, [0x0A, 0xFF, 0xFF]]
     assert site.page.evaluate(script, video.url() + "&unplugged") == "TypeError"
-    assert site.page.evaluate(script, video.url(path="/x/v2/dm/web/view")) == [200, list(video.segment(1))]
+    assert site.page.evaluate(script, video.url(path="/x/v2/dm/web/view")) == [200, list(video.view())]
 
 
 @pytest.mark.parametrize("call", ["fetch(url, { signal })", "fetch(new Request(url, { signal }))"])

@@ -1,24 +1,27 @@
 from playwright.sync_api import expect
 
 from tests.support.browser.hosting import ORIGIN
-from tests.support.browser.lines import HARMLESS, INSULTS
 from tests.support.browser.widgets import Widgets
 
-PAGE = f"""<meta charset="utf-8"><div class="reply-item">
-  <div class="root-reply-container">
-    <div class="user-name" data-user-id="11">甲</div><span class="reply-content">{INSULTS[1]}</span>
-  </div>
-  <div class="sub-reply-item">
-    <div class="sub-user-name" data-user-id="12">乙</div><span class="reply-content">{HARMLESS[1]}</span>
-  </div>
-</div>"""
 
-
-def test_a_flagged_comment_folds_and_is_listed_and_its_reply_stays(site, chromium):
-    site.answer("/blackboard/", lambda route: route.fulfill(content_type="text/html", body=PAGE))
+def test_flagged_comments_of_both_older_markups_go_and_harmless_replies_stay(site, chromium, daemon):
     site.page.goto(f"{ORIGIN}/blackboard/spring.html")
+    widgets, readable = Widgets(site.page), site.page.locator(":is(.reply-content, .text, .text-con):visible")
+    widgets.expect("fold", ["Folded: Insults Show", "Folded: Insults Show", "Folded: Ads Show"])
+    expect(readable).to_have_text(["这首歌真好听", "我也很喜欢这一段"])
+    items = chromium.ask_tab(site.page, "popup:lines")["items"]
+    author = [{key: value for key, value in item["author"].items() if value} for item in items]
+    described = [
+        (it["sender"], by, it.get("parent"), it["hidden"]) for it, by in zip(items, author, strict=True)
+    ]
+    assert sorted(described) == [
+        ("11", {"name": "甲"}, None, True),
+        ("12", {"name": "乙"}, "up主是傻逼", False),
+        ("13", {"name": "丙", "level": 2}, None, True),
+        ("14", {"name": "丁", "level": 6}, "前面的是不是脑残", False),
+        ("15", {"name": "戊"}, "前面的是不是脑残", True),
+    ]
 
-    Widgets(site.page).expect("fold", ["Folded: Insults Show"])
-    expect(site.page.locator(".reply-content:visible")).to_have_text([HARMLESS[1]])
-    (line,) = chromium.ask_tab(site.page, "popup:hidden")["lines"]
-    assert (line["text"], line["sender"], line["name"]) == (INSULTS[1], "11", "甲")
+    daemon.call("PATCH", "/v1/settings", {"comments": "remove"})
+    widgets.expect("fold", [])
+    expect(readable).to_have_text(["这首歌真好听", "我也很喜欢这一段"])

@@ -102,6 +102,7 @@ def test_a_flagged_super_chat_folds_even_where_comments_are_removed(site, daemon
     widgets.expect("fold", ["Flagged: Insults Fold This was fine"] * 2)
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_the_overlay_takes_its_senders_from_the_list_whichever_comes_first(site, chromium, daemon):
     daemon.call("POST", "/v1/rules", {"rules": [{"type": "user", "pattern": "666"}]})
     room = site.enter()
@@ -149,5 +150,8 @@ def test_what_a_busy_room_keeps_is_bounded(site, chromium, daemon):
         expect(room.locator(".chat-item:not([data-localguard])")).to_have_count(0)
     hidden = chromium.ask_tab(site.page, "popup:hidden")
     assert len(hidden["lines"]) == 1000
+    times = [line["time"] for line in hidden["lines"]]
+    assert times == sorted(times, reverse=True)
+    assert {item["hidden"] for item in chromium.ask_tab(site.page, "popup:lines")["items"]} == {True}
     assert hidden["omitted"] >= 100
     assert chromium.ask_tab(site.page, "popup:report")["hiddenOn"] == {"live": 1000 + hidden["omitted"]}

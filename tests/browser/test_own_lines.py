@@ -31,14 +31,21 @@ def test_own_danmaku_and_comments_stay_while_the_same_words_of_others_go(site, c
     assert chromium.ask_tab(site.page, "popup:report")["hiddenOn"] == {"danmaku": 2, "comment": 2}
 
 
-def test_own_live_lines_stay_whether_typed_here_or_elsewhere(site):
+@pytest.mark.parametrize("box", ["textarea", "input"], ids=["beside the list", "fullscreen"])
+def test_own_live_lines_stay_whether_typed_here_or_elsewhere(site, box):
     room = site.enter()
-    room.get_by_placeholder("说点什么").fill(INSULT)
+    if box == "input":
+        room.locator("#live-player").dblclick()
+    room.locator(f"{box}.chat-input").fill(INSULT)
     site.page.keyboard.press("Enter")
-    expect(room.locator(".chat-item")).to_have_count(1)
-    for message in [{"text": OTHER_INSULT, "uid": VIEWER.id}, {"text": OTHER_INSULT}]:
-        room.evaluate("(message) => void room.say(message)", message)
+    # A stranger says the same before the server has confirmed it.
+    room.evaluate("(text) => { room.say({ text }); room.confirm() }", INSULT)
+    messages = [{"text": OTHER_INSULT, "uid": VIEWER.id}, {"text": OTHER_INSULT}]
+    room.evaluate("(all) => [room.list, room.fly].forEach((show) => all.forEach(show))", messages)
+    room.evaluate("(text) => void room.fly({ text })", INSULT)
 
-    expect(room.locator("[data-localguard]")).to_have_count(2)
+    expect(room.locator("[data-localguard]")).to_have_count(5)
+    is_hidden = "(nodes) => nodes.map((node) => node.hasAttribute('data-localguard'))"
+    assert room.locator(".bili-danmaku-x-dm").evaluate_all(is_hidden) == [False, True, False, True, True]
     expect(room.locator(".danmaku-item-right:visible")).to_have_text([INSULT, OTHER_INSULT])
     expect(room.locator(".bili-danmaku-x-dm:visible")).to_have_text([INSULT, OTHER_INSULT])

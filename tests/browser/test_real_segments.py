@@ -1,3 +1,4 @@
+import base64
 import hashlib
 from urllib.parse import urlencode
 
@@ -17,14 +18,16 @@ def segments(data_dir):
     return data_dir / "bilibili" / "segments"
 
 
-def without(data, ranges):
-    edges = [0, *(edge for span in ranges for edge in span), len(data)]
-    return b"".join(data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+def edited(data, answer):
+    result = bytearray(data)
+    for start, end, *text in sorted([*answer["remove"], *answer["edits"]], reverse=True):
+        result[start:end] = base64.b64decode("".join(text))
+    return result
 
 
 def settled(daemon, data):
     """The answer once mBERT has seen every line. Until then it depends on the machine's speed."""
-    path = f"/v1/segment?{urlencode({'title': Video().title})}"
+    path = f"/v1/segment?{urlencode({'title': Video().title, 'merge': 'true'})}"
     pending = daemon.call("POST", path, data).get("pending", [])
     daemon.call(
         "POST",
@@ -38,7 +41,8 @@ def test_the_busiest_segment_plays(site, chromium, daemon, segments):
     data = (segments / "527533-0.pb").read_bytes()
     verdicts = settled(daemon, data)["verdicts"]
     hidden = sum(verdict["hide"] for verdict in verdicts)
-    assert hidden > 0
+    merged = sum("merged_into" in verdict for verdict in verdicts)
+    assert hidden > merged > 0
 
     # The player asks for the first segment in two pieces, and for later ones whole.
     site.watch(Video(segments={2: data}))
@@ -47,7 +51,7 @@ def test_the_busiest_segment_plays(site, chromium, daemon, segments):
 
     popup = chromium.open_popup(over=site.page)
     expect(popup.locator("#total-count")).to_have_text("17,294 loaded")
-    expect(popup.locator("#hidden-count")).to_have_text(f"{hidden:,}")
+    expect(popup.locator("#hidden-count")).to_have_text(f"{hidden - merged:,}")
 
     site.page.evaluate("player.seek(60)")
     expect(site.on_screen().first).to_be_visible()
@@ -59,7 +63,7 @@ def test_the_busiest_segment_plays(site, chromium, daemon, segments):
 )
 def test_the_page_gets_every_byte_that_the_daemon_kept(site, daemon, segments, name):
     data = (segments / name).read_bytes()
-    kept = without(data, settled(daemon, data)["remove"])
+    kept = edited(data, settled(daemon, data))
     site.set_engine("absent")
     video = site.watch(Video(segments={2: data}))
     assert site.page.evaluate(LOAD_DIGEST, video.url(2)) == hashlib.sha256(kept).hexdigest()

@@ -58,6 +58,10 @@ def test_levels_follow_the_uploader_and_then_the_series(site, chromium, daemon):
     expect(site.on_screen()).to_have_text([KIND])
     assert chromium.ask_tab(site.page, "popup:report")["uploader"] == {"id": "9001", "name": TROLL.name}
 
+    site.watch(Video(JUNK), "/festival/")
+    site.expect_on_screen([JUNK])
+    assert chromium.ask_tab(site.page, "popup:report")["uploader"] == {"id": "4100", "name": UPLOADER.name}
+
     site.watch(Video(series=series), "/bangumi/play/ep")
     report = chromium.ask_tab(site.page, "popup:report")
     assert (report["uploader"], report["series"]) == (None, {"id": "md77", "name": "山与海"})

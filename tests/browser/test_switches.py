@@ -38,6 +38,7 @@ def change(daemon, **fields):
     daemon.call("PATCH", "/v1/settings", fields)
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_the_popups_switches_act_both_ways_and_playback_stays_as_it_was(site, is_cut, chromium):
     pause_at_now(site, "前方高能", INSULTS[0], *JUNK, *FLOOD)
     usual = ["前方高能", "泪目", "泪目"]
@@ -59,6 +60,7 @@ def test_the_popups_switches_act_both_ways_and_playback_stays_as_it_was(site, is
     wait_for(lambda: chromium.badge(site.page) == "9", "the icon's count")
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_a_rule_acts_both_ways_on_one_senders_copy(site, is_cut, daemon):
     site.watch(Video(Line("泪目", sender="ab12"), "泪目"))
     add_rules(daemon, {"type": "sender", "pattern": "ab12"})
@@ -91,6 +93,7 @@ def test_a_reply_that_the_daemon_has_forgotten_is_sent_again(site, daemon, go_be
     site.expect_on_screen([*HARMLESS, INSULTS[0]])
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_a_late_answer_applies_whole(hasty_site, is_cut, daemon):
     with daemon.frozen():
         pause_at_now(hasty_site, INSULTS[0], *FLOOD)
@@ -117,6 +120,7 @@ def test_a_hooked_player_gets_its_reply_at_once_and_draws_nothing_unjudged(site,
     site.expect_on_screen(HARMLESS)
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_a_player_that_ignores_its_predicate_is_found_out_and_cut(site, chromium):
     site.set_engine("ignored")
     pause_at_now(site, *INSULTS, *FLOOD)

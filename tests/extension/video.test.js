@@ -25,6 +25,7 @@ function setUp({ isHooked = true, pending = [] } = {}) {
     reasonsIn,
     reasonsFor: (line) => reasonsIn(line?.verdict),
     lineOf: (text) => texts.get(text),
+    merges: () => Boolean(levels.repeat),
     stamp: () => frame.stamp,
   });
   video.isHooked = isHooked;

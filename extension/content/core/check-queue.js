@@ -15,7 +15,7 @@ export class CheckQueue extends Emitter {
   #STALLED_MS = 1000;
   #MAX_IDLE_ROUNDS = 3;
   #stream;
-  #ready;
+  #options;
   #failing = false;
   /** @type {WeakMap<Line, number>} */
   #idleRounds = new WeakMap();
@@ -25,12 +25,15 @@ export class CheckQueue extends Emitter {
 
   /**
    * @param {() => string | null} stream
-   * @param {() => unknown} [ready] Awaited before each batch.
+   * @param {object} [options]
+   * @param {() => unknown} [options.ready] Awaited before each batch.
+   * @param {boolean} [options.merge] Only for lines that have an id and a time.
+   * @param {(line: Line) => unknown} [options.onVerdict] Called before "judged" is emitted.
    */
-  constructor(stream, ready = () => {}) {
+  constructor(stream, options = {}) {
     super();
     this.#stream = stream;
-    this.#ready = ready;
+    this.#options = options;
   }
 
   /** Whether it is worth holding a line for its verdict. */
@@ -70,14 +73,15 @@ export class CheckQueue extends Emitter {
    * @param {boolean} hurry
    */
   async #judge(batch, hurry) {
-    await this.#ready();
+    const { ready, merge, onVerdict } = this.#options;
+    await ready?.();
     const lines = batch.filter(
       (line) => verdicts.needsVerdict(line) || (verdicts.enabled && line.provisional),
     );
     if (lines.length === 0) return () => this.emit("judged");
 
     const items = lines.map(itemOf);
-    const context = pageFacts.context(this.#stream());
+    const context = { ...pageFacts.context(this.#stream()), merge };
     const facts = pageFacts.latest;
     /** @type {Judgement | null} */
     const judgement = await workerLink.ask({ type: "content:judge-lines", context, items, hurry });
@@ -93,6 +97,7 @@ export class CheckQueue extends Emitter {
       const isCurrent = JSON.stringify(itemOf(line)) === JSON.stringify(items[index]);
       const standing = { stamp: isCurrent ? stamp : undefined, provisional: pending.has(line.text) };
       if (verdict) adoptVerdict(line, verdict, standing);
+      onVerdict?.(line);
     });
     const progressed = wasProvisional.length === 0 || wasProvisional.some((line) => !line.provisional);
     return () => {

@@ -29,7 +29,7 @@ export const elements = new (class {
         for (const node of addedNodes) {
           if (!(node instanceof Element)) continue;
           if (node.matches(selector)) changed.add(node);
-          else for (const inner of node.querySelectorAll(selector)) changed.add(inner);
+          for (const inner of node.querySelectorAll(selector)) changed.add(inner);
         }
       }
       changed.forEach((element) => review(element));

@@ -8,6 +8,8 @@
  * @property {string} [stamp] Names the revision and the page under which the verdict was given.
  * @property {boolean} [provisional] The large model has yet to answer.
  * @property {boolean} [tentative] Stands in for a line whose sender may still turn up.
+ * @property {boolean} [own] Whether the viewer sent it, where neither its sender nor its words can tell.
+ * @property {import("./check-queue.js").CheckQueue} [queue] Judges it in place of its tracker's own.
  *
  * @typedef {Item & LineState} Line
  */
@@ -17,14 +19,14 @@
  * @param {Line} line
  * @returns {Item}
  */
-export function itemOf({ text, kind, id, time, sender, author, parent, pinned }) {
-  return { text, kind, id, time, sender, author, parent, pinned };
+export function itemOf({ text, kind, id, time, sender, author, parent, pinned, links }) {
+  return { text, kind, id, time, sender, author, parent, pinned, links };
 }
 
 /**
  * The site draws a comment's parts one after another, so its context may come after its verdict.
  * @param {Line} line
- * @param {Pick<Item, "author" | "parent" | "pinned">} context
+ * @param {Pick<Item, "author" | "parent" | "pinned" | "links">} context
  */
 export function describe(line, context) {
   const before = JSON.stringify(itemOf(line));

@@ -26,6 +26,8 @@ import { pageLink } from "./page-link.js";
 
 const MAX_NAME_LENGTH = 80;
 const MAX_TITLE_LENGTH = 200;
+const MAX_LINKS = 100;
+const MAX_URL_LENGTH = 1000;
 const POLL_MS = 1000;
 const STALE_POLL_MS = 50;
 
@@ -41,6 +43,11 @@ export function asId(value) {
 /** @param {unknown} value */
 export function asName(value, maxLength = MAX_NAME_LENGTH) {
   return typeof value === "string" ? value.trim().slice(0, maxLength).toWellFormed() : "";
+}
+
+/** @param {string[]} [urls] */
+export function asLinks(urls) {
+  return urls?.length ? urls.slice(0, MAX_LINKS).map((url) => asName(url, MAX_URL_LENGTH)) : undefined;
 }
 
 /**

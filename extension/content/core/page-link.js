@@ -50,6 +50,13 @@ export const pageLink = new (class {
     });
   }
 
+  /** @param {(id: string) => unknown} listener Told of each line that the player's own filters block. */
+  onBlocked(listener) {
+    window.addEventListener("localguard:blocked", (event) =>
+      listener(`${/** @type {CustomEvent} */ (event).detail}`),
+    );
+  }
+
   /** @param {MessageEvent} event */
   #deliver(event) {
     if (event.source !== window) return;

@@ -21,12 +21,12 @@ export class LineTracker {
   /**
    * @param {CheckQueue} queue
    * @param {(element: Element, line: Line | null) => void} paint Must be cheap when nothing changes.
-   * @param {CheckQueue} [tentativeQueue]
+   * @param {CheckQueue[]} [otherQueues] Those that some lines name as theirs.
    */
-  constructor(queue, paint, tentativeQueue = queue) {
-    this.#queueFor = (/** @type {Line} */ line) => (line.tentative ? tentativeQueue : queue);
+  constructor(queue, paint, otherQueues = []) {
+    this.#queueFor = (/** @type {Line} */ line) => line.queue ?? queue;
     this.#paint = paint;
-    for (const each of new Set([queue, tentativeQueue])) {
+    for (const each of [queue, ...otherQueues]) {
       each.on("judged", () => {
         this.#repaint();
         verdicts.emit("change");

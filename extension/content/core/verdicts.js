@@ -36,13 +36,13 @@ export const verdicts = new (class extends Emitter {
    * @param {number} [revision]
    * @param {Facts} [facts]
    */
-  stamp(revision = workerLink.settings?.revision, { viewer, title } = pageFacts.latest) {
-    return `${revision} ${viewer} ${title}`;
+  stamp(revision = workerLink.settings?.revision, { viewer, uploader, series, title } = pageFacts.latest) {
+    return `${revision} ${viewer} ${uploader?.id} ${series?.id} ${title}`;
   }
 
-  /** @param {Pick<Line, "sender" | "text">} line */
-  isOwn({ sender, text }) {
-    return sender ? sender === pageFacts.latest.viewer : this.#ownTexts.has(text);
+  /** @param {Pick<Line, "sender" | "text" | "own">} line */
+  isOwn({ sender, text, own }) {
+    return own ?? (sender ? sender === pageFacts.latest.viewer : this.#ownTexts.has(text));
   }
 
   /** @param {string} text */
@@ -67,6 +67,11 @@ export const verdicts = new (class extends Emitter {
   /** @param {Line | null | undefined} line */
   reasonsFor(line) {
     return !line || this.isOwn(line) ? [] : this.reasonsIn(line.verdict, line.kind);
+  }
+
+  /** @param {Kind} kind Its counts are drawn only while this holds. */
+  merges(kind) {
+    return Boolean(this.#policy?.levelsOn(kind).repeat);
   }
 
   #update() {

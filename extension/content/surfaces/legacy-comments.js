@@ -1,4 +1,4 @@
-// The older comment markup, without shadow roots, which activity pages still use.
+// The older comment markups, without shadow roots, which activity pages still use.
 
 import { site } from "../../shared/site.js";
 import { rowSurface } from "./rows.js";
@@ -6,12 +6,5 @@ import { rowSurface } from "./rows.js";
 export const legacyComments = rowSurface({
   kind: "comment",
   selector: site.selectors.legacyComment,
-  read(row) {
-    const author = row.querySelector(site.selectors.legacyAuthor);
-    return {
-      contents: row.querySelector(site.selectors.legacyContents),
-      uid: author?.getAttribute("data-user-id"),
-      name: author?.textContent,
-    };
-  },
+  read: site.legacyCommentParts,
 });

@@ -4,7 +4,7 @@ import { site } from "../../shared/site.js";
 import { CheckQueue } from "../core/check-queue.js";
 import { elements } from "../core/elements.js";
 import { describe } from "../core/line.js";
-import { asId, asName } from "../core/page-facts.js";
+import { asId, asLinks, asName } from "../core/page-facts.js";
 import { hiddenAmong } from "../core/record.js";
 import { LineTracker } from "../core/tracker.js";
 import { verdicts } from "../core/verdicts.js";
@@ -16,10 +16,20 @@ import { picker } from "../widgets/picker.js";
 /** @import { PageSurface } from "../core/record.js" */
 
 /**
+ * @typedef {object} RowParts
+ * @property {Node | null} contents
+ * @property {unknown} [uid]
+ * @property {unknown} [name]
+ * @property {number} [level]
+ * @property {string[]} [links]
+ * @property {Node | null} [parent] The contents of the row that it answers.
+ */
+
+/**
  * @param {object} rows
  * @param {Kind} rows.kind
  * @param {string} rows.selector
- * @param {(row: Element) => {contents: Node | null, uid?: unknown, name?: unknown}} rows.read
+ * @param {(row: Element) => RowParts} rows.read
  * @returns {PageSurface}
  */
 export function rowSurface({ kind, selector, read }) {
@@ -32,11 +42,15 @@ export function rowSurface({ kind, selector, read }) {
 
   /** @param {Element} row */
   function review(row) {
-    const { contents, uid, name } = read(row);
+    const { contents, uid, name, level, links, parent } = read(row);
     const [text, sender] = [elements.textOf(contents), asId(uid) ?? undefined];
     const earlier = tracker.lineOf(row);
     const line = earlier?.text === text && earlier.sender === sender ? earlier : { kind, text, sender };
-    describe(line, { author: { name: asName(name) || undefined } });
+    describe(line, {
+      author: { name: asName(name) || undefined, level },
+      links: asLinks(links),
+      parent: elements.textOf(parent) || undefined,
+    });
     tracker.show(row, text ? line : null);
     verdicts.emit("change");
   }

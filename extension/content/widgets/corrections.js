@@ -1,5 +1,6 @@
 // The panel in which the viewer turns a line into a rule, and can take that back.
 
+import { describeEffect, fixLabel } from "../../shared/obstacles.js";
 import { pageFacts } from "../core/page-facts.js";
 import { workerLink } from "../core/worker-link.js";
 import { widgets } from "./widgets.js";
@@ -17,15 +18,15 @@ export const corrections = new (class {
     p, button { padding: 6px 8px; border-radius: 6px; }
     .quote { overflow: hidden; color: var(--faint); text-overflow: ellipsis; white-space: nowrap; }
     .choice { display: block; width: 100%; text-align: start; }
-    .answers { display: flex; justify-content: end; }
-    .undo { color: var(--accent); font-weight: 600; }
+    .answers { display: flex; flex-wrap: wrap; justify-content: end; }
+    .main { color: var(--accent); font-weight: 600; }
     button:hover { background: var(--tint); }`;
   #DONE = {
     "allow-line": "page_allowedLine",
     "block-line": "page_blockedLine",
     "block-sender": "page_blockedSender",
   };
-  #NOT_DONE = { known: "page_known", refused: "page_refused", "no-sender": "page_noSender" };
+  #NOT_DONE = { refused: "page_refused", "no-sender": "page_noSender" };
 
   #panel = Object.assign(widgets.make("div", "panel"), { popover: "auto", role: "dialog" });
   #host = widgets.create("panel", this.#RULES, this.#panel);
@@ -49,7 +50,7 @@ export const corrections = new (class {
     const choice = (action, label) => widgets.button("choice", () => this.#correct(action, seen), say(label));
     this.#anchor(anchor);
     this.#show(
-      make("p", "quote", line.author?.name ? `${line.author.name}: ${line.text}` : line.text),
+      make("p", "quote", this.quote(line)),
       ...(line.verdict?.allowed_by !== undefined ? [make("p", "", say("page_allowedNote"))] : []),
       choice("block-line", "hideLikeThis"),
       ...(line.sender || line.kind === "danmaku" ? [choice("block-sender", "blockSender")] : []),
@@ -65,43 +66,67 @@ export const corrections = new (class {
     void this.#correct("allow-line", line);
   }
 
+  /** @param {Line} line */
+  quote({ author, text }) {
+    return author?.name ? widgets.say("page_quote", author.name, text) : text;
+  }
+
   /**
    * @param {Correction["action"]} action
    * @param {Line} line
    */
-  async #correct(action, { text, kind, time, sender, author }) {
-    const stream = pageFacts.stream ?? undefined;
-    const correction = { action, line: { text, kind, time, sender, name: author?.name }, stream };
-    await this.#ask({ type: "content:correct", correction }, this.#DONE[action]);
+  #correct(action, { text, kind, time, sender, author }) {
+    const context = pageFacts.context(pageFacts.stream);
+    return this.#save({ action, line: { text, kind, time, sender, author }, context });
+  }
+
+  /**
+   * @param {Correction} correction
+   * @param {RuleChange} [earlier] What it did to the rules before the viewer asked for the fix.
+   */
+  async #save(correction, earlier) {
+    const { say } = widgets;
+    const outcome = await this.#ask({ type: "content:correct", correction });
+    if (!outcome) return;
+    const { result, effect = { applies: true, obstacles: [] }, change = earlier } = outcome;
+    if (result === "refused" || result === "no-sender") return this.#tell(say(this.#NOT_DONE[result]));
+
+    const buttons = [];
+    const label = fixLabel(effect.obstacles);
+    const fix = () => this.#save({ ...correction, fix: true }, change);
+    if (label) buttons.push(widgets.button("main", fix, label));
+    if (change) buttons.push(widgets.button("main", () => this.#undo(change), say("undo")));
+    this.#tell(describeEffect(effect, say(this.#DONE[correction.action])), buttons);
+  }
+
+  /** @param {RuleChange} change */
+  async #undo(change) {
+    if (await this.#ask({ type: "content:undo", change })) this.#tell(widgets.say("undone"));
   }
 
   /**
    * @param {ContentMessage} message
-   * @param {string} success
+   * @returns {Promise<Outcome | null>} Null if it failed, or another is under way.
    */
-  async #ask(message, success) {
-    if (this.#busy) return;
+  async #ask(message) {
+    if (this.#busy) return null;
     this.#busy = true;
     /** @type {Outcome | null} */
     const outcome = await workerLink.ask(message);
     this.#busy = false;
-    if (!outcome) this.#tell("page_failed");
-    else this.#tell(outcome.result === "done" ? success : this.#NOT_DONE[outcome.result], outcome.change);
+    if (!outcome) this.#tell(widgets.say("page_failed"));
+    return outcome;
   }
 
   /**
    * @param {string} message
-   * @param {RuleChange} [change] What Undo takes back.
+   * @param {HTMLElement[]} [buttons]
    */
-  #tell(message, change) {
+  #tell(message, buttons = []) {
     const { make, say } = widgets;
     const close = () => this.#host.isConnected && this.#panel.togglePopover(false);
-    const answers = make("div", "answers", widgets.button("", close, say("page_close")));
-    if (change) {
-      const undo = () => this.#ask({ type: "content:undo", change }, "undone");
-      answers.prepend(widgets.button("undo", undo, say("undo")));
-    }
-    this.#show(Object.assign(make("p", "", say(message)), { role: "status" }), answers);
+    const answers = make("div", "answers", ...buttons, widgets.button("", close, say("page_close")));
+    this.#show(Object.assign(make("p", "", message), { role: "status" }), answers);
     this.#closing = setTimeout(() => this.#panel.matches(":hover") || close(), this.#RESULT_MS);
   }
 

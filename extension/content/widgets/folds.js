@@ -27,6 +27,7 @@ export const folds = new (class {
     .label { overflow: hidden; text-overflow: ellipsis; }
     .action { flex: none; color: var(--accent); }
     button:hover .action, button.action:hover { text-decoration: underline; }
+    button.action { display: block; margin-left: auto; padding-top: 0; }
     p { padding-top: 0; white-space: pre-wrap; }
     mark { background: color-mix(in srgb, var(--accent) 30%, transparent); color: var(--ink); }`;
 
@@ -108,7 +109,8 @@ export const folds = new (class {
       toggle.ariaExpanded = `${isOpen}`;
       for (const part of [fine, ...explanation]) part.hidden = !isOpen;
     };
-    return { content: [make("div", "bar", toggle, fine), ...explanation], update };
+    // Below the bar, so that nothing else comes under the pointer that opened it.
+    return { content: [make("div", "bar", toggle), ...explanation, fine], update };
   }
 
   /**

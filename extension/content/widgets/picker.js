@@ -16,7 +16,11 @@ import { widgets } from "./widgets.js";
  * @property {number} x
  * @property {number} y
  *
- * @typedef {{element: Element, line: Line, corner: {right: number, top: number}}} Target
+ * @typedef {object} Target
+ * @property {Element} element
+ * @property {Line} line
+ * @property {{right: number, top: number}} corner
+ * @property {DOMRect} [box] Where a row of moving chat was when the pointer came to it.
  */
 
 export const picker = new (class {
@@ -30,12 +34,20 @@ export const picker = new (class {
       box-shadow: 0 1px 4px #0003;
     }
     button:hover { border-color: var(--accent); }
-    .shield { margin: auto; }`;
+    .shield { margin: auto; }
+    .held {
+      inset: auto; padding: 0 32px 0 6px; overflow: hidden; align-content: center;
+      border: 1px solid var(--accent); border-radius: 6px; background: var(--paper); color: var(--ink);
+      text-overflow: ellipsis; white-space: nowrap;
+    }`;
 
   #button = widgets.button("", (button) => this.#choose(button), widgets.make("span", "shield"));
-  #host = widgets.create("picker", this.#RULES, this.#button);
+  #held = widgets.make("div", "held");
+  #host = widgets.create("picker", this.#RULES, widgets.make("div", "", this.#held, this.#button));
   /** @type {((pointer: Pointer) => Target | null)[]} */
-  #finders = [];
+  #rowFinders = [];
+  /** @type {((pointer: Pointer) => Target | null)[]} */
+  #flyingFinders = [];
   /** @type {Target | null} */
   #target = null;
   #resting = 0;
@@ -45,7 +57,7 @@ export const picker = new (class {
   #usesPointer = false;
 
   constructor() {
-    this.#button.popover = "manual";
+    this.#button.popover = this.#held.popover = "manual";
     window.addEventListener("pointermove", (event) => this.#follow(event), { capture: true, passive: true });
     window.addEventListener("pointerdown", () => (this.#usesPointer = true), true);
     window.addEventListener("keydown", () => (this.#usesPointer = false), true);
@@ -58,11 +70,13 @@ export const picker = new (class {
   /**
    * For lines that stand in a list.
    * @param {LineTracker} tracker
+   * @param {{isMoving?: boolean}} [list] Whether it scrolls by itself.
    */
-  addRows(tracker) {
-    this.#finders.push(({ path }) => {
+  addRows(tracker, { isMoving = false } = {}) {
+    this.#rowFinders.push(({ path }) => {
       const element = path.find((candidate) => tracker.lineOf(candidate));
-      return element ? this.#row(tracker, element) : null;
+      const target = element ? this.#row(tracker, element) : null;
+      return target && isMoving ? { ...target, box: target.element.getBoundingClientRect() } : target;
     });
   }
 
@@ -72,7 +86,7 @@ export const picker = new (class {
    */
   addFlying(tracker) {
     const { player, danmakuOnScreen } = site.selectors;
-    this.#finders.push(({ path, x, y }) => {
+    this.#flyingFinders.push(({ path, x, y }) => {
       if (!path.some((element) => element.matches(player))) return null;
       for (const element of tracker.elements()) {
         const line = this.#offerable(tracker, element);
@@ -146,10 +160,13 @@ export const picker = new (class {
     const path = event.composedPath().filter((node) => node instanceof Element);
     if (path.includes(this.#host)) return;
     const pointer = { path, x: event.clientX, y: event.clientY };
+    const isOverPanel = path[0]?.getAttribute("data-localguard-widget") === "panel";
+    /** @param {((pointer: Pointer) => Target | null)[]} finders */
+    const aimedAt = (finders) => (isOverPanel ? null : finders.map((find) => find(pointer)).find(Boolean));
+    // Now, because the chat may have moved on by the time that the pointer has rested.
+    const row = aimedAt(this.#rowFinders);
     this.#resting = setTimeout(() => {
-      const isOverPanel = path[0]?.getAttribute("data-localguard-widget") === "panel";
-      const targets = isOverPanel ? [] : this.#finders.map((find) => find(pointer));
-      this.#place(targets.find((target) => target) ?? this.#keyboardTarget());
+      this.#place(row ?? aimedAt(this.#flyingFinders) ?? this.#keyboardTarget());
       this.#leaving = setTimeout(() => this.#place(this.#keyboardTarget()), this.#LINGER_MS);
     }, this.#REST_MS);
   }
@@ -157,11 +174,31 @@ export const picker = new (class {
   /** @param {Target | null} target */
   #place(target) {
     this.#target = target;
-    if (!target?.element.isConnected) return this.#host.remove();
+    if (!target || !(target.box || target.element.isConnected)) return this.#host.remove();
     // Inside a comment, Tab reaches the button after the comment's own links.
     const parent = target.element.shadowRoot ?? widgets.stage();
     if (this.#host.parentNode !== parent) parent.append(this.#host);
     this.#button.title = this.#button.ariaLabel = widgets.say("page_menu");
+    this.#held.togglePopover(false);
+    widgets.float(this.#button, target.corner);
+    if (target.box) this.#holdOnceMoved(target, target.box);
+  }
+
+  /**
+   * When the chat moves on, a copy of the row stays under the pointer, beside the button that acts on it.
+   * @param {Target} target
+   * @param {DOMRect} box
+   */
+  #holdOnceMoved(target, box) {
+    if (this.#target !== target) return;
+    if (Math.abs(target.element.getBoundingClientRect().top - box.top) < 1) {
+      return void window.requestAnimationFrame(() => this.#holdOnceMoved(target, box));
+    }
+    this.#held.textContent = corrections.quote(target.line);
+    Object.assign(this.#held.style, { width: `${box.width}px`, height: `${box.height}px` });
+    // The popover that was shown last is on top.
+    this.#button.togglePopover(false);
+    widgets.float(this.#held, box);
     widgets.float(this.#button, target.corner);
   }
 

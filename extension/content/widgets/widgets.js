@@ -61,7 +61,8 @@ export const widgets = new (class {
    */
   button(className, act, ...children) {
     const button = this.make("button", className, ...children);
-    button.addEventListener("click", (event) => event.isTrusted && act(button));
+    // The second half of a double click lands on whatever the first has put under the pointer.
+    button.addEventListener("click", (event) => event.isTrusted && event.detail < 2 && act(button));
     return button;
   }
 

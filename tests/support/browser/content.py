@@ -2,10 +2,11 @@
 
 import itertools
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
+from tests.support.builders import field as protobuf_field
 from tests.support.builders import record, segment
 
 SEGMENT_MS = 360_000
@@ -45,13 +46,14 @@ class Line:
 
 @dataclass(frozen=True)
 class Comment:
-    """`[name]` in the text is an emote."""
+    """`[name]` in the text is an emote. `links` gives the title under which the site draws each URL in it."""
 
     text: str
     author: Named = field(default_factory=stranger)
     replies: Sequence["Comment"] = ()
     level: int = 5
     is_pinned: bool = False
+    links: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,10 @@ class Video:
 
     def url(self, segment_index: int = 1, path: str = "/x/v2/dm/wbi/web/seg.so") -> str:
         return f"https://api.bilibili.com{path}?type=1&oid={self.cid}&segment_index={segment_index}"
+
+    def view(self) -> bytes:
+        """What the player asks for before any segment: how long one is, and how many lines there are."""
+        return protobuf_field(4, protobuf_field(1, SEGMENT_MS)) + protobuf_field(8, self.danmaku_count)
 
     def segment(self, index: int, start_ms: int = 0, end_ms: int | None = None) -> bytes | None:
         """None past the end of the video."""

@@ -40,7 +40,8 @@ def is_danmaku_url(address: str) -> bool:
 class Hosting:
     """Pages, with N the id of what was added:
 
-    - www.bilibili.com/video/avN, /bangumi/play/epN and /opus/N
+    - www.bilibili.com/video/avN, /bangumi/play/epN, /festival/N and /opus/N
+    - www.bilibili.com/blackboard/, an activity page with fixed comments
     - t.bilibili.com/ and space.bilibili.com/UID/dynamic, with every post
     - live.bilibili.com/N, /blanc/N, and /N?event with the room in an iframe
     """
@@ -74,6 +75,8 @@ class Hosting:
                 return _page("event.html" if "event" in query else "room.html", asdict(self._rooms[number]))
             case "t.bilibili.com" | "space.bilibili.com":
                 return _posts_page(list(self._posts.values()), is_feed=True)
+            case "www.bilibili.com" if url.path.startswith("/blackboard/"):
+                return _page("activity.html", None)
             case "www.bilibili.com" if number in self._posts:
                 return _posts_page([self._posts[number]], is_feed=False)
             case "www.bilibili.com" if number in self._videos:
@@ -86,6 +89,8 @@ class Hosting:
             return _NOT_FOUND
         if path.endswith((".xml", "/list.so")):
             return Reply(video.xml().encode(), "text/xml", headers=CORS)
+        if path.endswith("/view"):
+            return Reply(video.view(), "application/octet-stream", headers=CORS)
         body = video.segment(int(query["segment_index"]), int(query.get("ps", 0)), int(query.get("pe", 0)))
         if body is None:
             return Reply(status=304, headers={**CORS, "bili-status-code": "-304"})
@@ -116,7 +121,10 @@ def _numbered(comments: Sequence[Comment]) -> list[dict[str, Any]]:
                 "level_info": {"current_level": comment.level},
             },
             "reply_control": {"is_up_top": comment.is_pinned},
-            "content": {"message": comment.text},
+            "content": {
+                "message": comment.text,
+                "jump_url": {url: {"title": title} for url, title in comment.links.items()},
+            },
             "rcount": len(comment.replies),
             "replies": _numbered(comment.replies[:REPLIES_IN_PREVIEW]),
         }

@@ -15,6 +15,15 @@ __all__ = ["CORS", "FILES", "ORIGIN", "Line", "Replica", "Video"]
 
 Content = TypeVar("Content", Video, Post, Room)
 
+_COUNTED = r"""(selector) => [...document.querySelectorAll(selector)].flatMap((node) => {
+    const after = getComputedStyle(node, '::after');
+    const strings = after.visibility === 'visible' ? [...after.content.matchAll(/"(.*?)"/g)] : [];
+    const drawn = strings.map(([, text]) => text).join('').replace('\u00a0', ' ');
+    const own = node.querySelector('.danmaku-item-right') ?? node;
+    const text = own.checkVisibility({ visibilityProperty: true }) ? own.textContent : '';
+    return (node.checkVisibility() && text + drawn) || [];
+})"""
+
 
 class Replica:
     def __init__(self, page: Page) -> None:
@@ -88,6 +97,16 @@ class Replica:
             self.page.wait_for_function(script, arg=texts, polling=20)
         except PlaywrightTimeout:
             assert sorted(self.on_screen().all_text_contents()) == sorted(texts)
+            raise
+
+    def expect_counted(self, selector: str, lines: list[str], *, in_order: bool = True) -> None:
+        """The visible matches, each with the count that is drawn after it."""
+        sort = "" if in_order else ".sort()"
+        script = f"JSON.stringify(({_COUNTED})(selector){sort}) === JSON.stringify(lines{sort})"
+        try:
+            self.page.wait_for_function(f"([selector, lines]) => {script}", arg=[selector, lines], polling=20)
+        except PlaywrightTimeout:
+            assert self.page.evaluate(_COUNTED, selector) == lines
             raise
 
     def scroll_to_comments(self) -> None:

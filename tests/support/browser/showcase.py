@@ -44,6 +44,25 @@ def showcase_video() -> Video:
     return Video(*kind, *elsewhere, *unwanted, comments=comments, duration=355)
 
 
+_CHANTS = {
+    "前方高能": ("前方高能", "前方高能！！", "前方高能~"),
+    "太美了": ("太美了", "太美了！", "太美了啊"),
+    "哈哈": ("哈哈哈", "哈哈哈哈哈", "哈哈哈哈哈哈哈"),
+    "泪目": ("泪目", "泪目了"),
+}
+
+
+def busy_moment() -> Video:
+    """As many lines as the replica's player draws at once."""
+    rng = random.Random(3)
+    texts = [text for text in _KIND if text not in _CHANTS] + _UNWANTED
+    for variants, copies in zip(_CHANTS.values(), (21, 13, 9, 5), strict=True):
+        texts += [variants[number % len(variants)] for number in range(copies)]
+    rng.shuffle(texts)
+    times = (SHOWCASE_SECONDS - 5 + number / 20 for number in range(len(texts)))
+    return Video(*(Line(text, time=time) for text, time in zip(texts, times, strict=True)), duration=355)
+
+
 def open_video(site: Replica) -> None:
     """Follow with `site.scroll_to_comments()` for the comments."""
     site.watch(showcase_video())

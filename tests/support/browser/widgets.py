@@ -45,9 +45,9 @@ class Widgets:
         except TimeoutError:
             assert self.texts(widget, tag) == texts
 
-    def click(self, widget: str, label: str = "") -> None:
+    def click(self, widget: str, label: str = "", *, times: int = 1) -> None:
         """With the mouse, on the first button that has `label` in its text or its title."""
-        self._page.mouse.click(*self._centre(self._button(widget, label)))
+        self._page.mouse.click(*self._centre(self._button(widget, label)), click_count=times)
 
     def click_by_script(self, widget: str, label: str = "") -> None:
         """As a script would, if it could get at the button."""

@@ -6,7 +6,7 @@ import { CheckQueue } from "../../core/check-queue.js";
 import { elements } from "../../core/elements.js";
 import { describe } from "../../core/line.js";
 import { LruMap } from "../../core/lru-map.js";
-import { asId, asName, pageFacts } from "../../core/page-facts.js";
+import { asId, asLinks, asName, pageFacts } from "../../core/page-facts.js";
 import { pageLink } from "../../core/page-link.js";
 import { hiddenAmong } from "../../core/record.js";
 import { LineTracker } from "../../core/tracker.js";
@@ -81,7 +81,7 @@ export const comments = new (class {
     const root = element.shadowRoot;
     const section = commentTree.around(element, site.selectors.commentSection);
     if (!root || !section) return;
-    const { contents, uid, name, level } = site.commentParts(root);
+    const { contents, uid, name, level, links } = site.commentParts(root);
     const text = elements.textOf(contents);
     const sender = asId(uid) ?? undefined;
     const earlier = this.#tracker.lineOf(element);
@@ -90,6 +90,7 @@ export const comments = new (class {
     if (line && this.#isSourceOf(line, element)) {
       describe(line, {
         author: { name: asName(name) || undefined, level },
+        links: asLinks(links),
         ...this.#placeInThread(element, text),
       });
     }

@@ -6,6 +6,7 @@ import { adoptVerdict } from "../../core/line.js";
 import { LruMap } from "../../core/lru-map.js";
 import { pageFacts } from "../../core/page-facts.js";
 import { verdicts } from "../../core/verdicts.js";
+import { withoutCountMark } from "../../widgets/count.js";
 import { followsFromText } from "./video.js";
 
 /** @import { ReplyJudgement, Verdict } from "../../../shared/messages.js" */
@@ -18,11 +19,11 @@ export const knownTexts = new (class {
   /** @type {LruMap<string, Line>} */
   #lines = new LruMap(50_000);
 
+  /** @type {LruMap<string, string>} By count and words: the texts into which a count was written. */
+  #counted = new LruMap(50_000);
+
   // A reply may yet tell of a text, and the daemon pardons a crowd's words only after it has seen the crowd.
-  queue = new CheckQueue(
-    () => pageFacts.stream,
-    () => Promise.allSettled(repliesUnderWay.keys()),
-  );
+  queue = new CheckQueue(() => pageFacts.stream, { ready: () => Promise.allSettled(repliesUnderWay.keys()) });
 
   /** @param {string} text */
   get(text) {
@@ -34,6 +35,22 @@ export const knownTexts = new (class {
     const line = this.get(text) ?? { kind: "danmaku", text: text.trim() };
     if (!this.#lines.has(line.text)) this.#lines.set(line.text, line);
     return line;
+  }
+
+  /** @param {Verdict} verdict Of a line whose count has been written into its reply. */
+  noteCounted({ text, count }) {
+    this.#counted.set(`${count} ${withoutCountMark(text).trim()}`, text.trim());
+  }
+
+  /**
+   * Anyone can end a line in " ×12", so only the counts that were written into a reply are taken off.
+   * @param {string} drawn
+   * @returns {{text: string, written?: number}} The text as it was judged, and the count that it was given.
+   */
+  asJudged(drawn) {
+    const mark = / ×(\d+)$/.exec(drawn);
+    const text = mark && this.#counted.get(`${mark[1]} ${drawn.slice(0, mark.index).trim()}`);
+    return text ? { text, written: Number(mark[1]) } : { text: drawn };
   }
 
   /**

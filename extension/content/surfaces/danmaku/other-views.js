@@ -8,16 +8,20 @@ import { verdicts } from "../../core/verdicts.js";
 import { knownTexts } from "./known-texts.js";
 import { videos } from "./videos.js";
 
+/** @param {{category: string}} finding Art is never merged or thinned, whatever others say at that moment. */
+const reachesArt = ({ category }) => category !== "repeat" && category !== "density";
+
 export function hideInOtherViews() {
   const { danmakuListText, positionedDanmaku } = site.selectors;
   const selector = `${danmakuListText}, ${positionedDanmaku}`;
 
   /** @param {Element} element */
   function paint(element) {
-    const text = elements.tidy(site.fullText(element));
+    const { text } = knownTexts.asJudged(elements.tidy(site.fullText(element)));
     const isHidden =
       verdicts.reasonsFor(knownTexts.get(text)).length > 0 ||
-      (element.matches(positionedDanmaku) && videos.current()?.hidesNear(text, pageFacts.latest.time ?? 0));
+      (element.matches(positionedDanmaku) &&
+        videos.current()?.hidesNear(text, pageFacts.latest.time ?? 0, reachesArt));
     elements.mark(element, isHidden ? "hidden" : null);
   }
 

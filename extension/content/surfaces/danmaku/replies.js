@@ -1,5 +1,5 @@
 // Has the page's danmaku replies judged. Any script in the page can send these messages, so each is checked,
-// and the only answer is a list of byte ranges.
+// and the only answer is a list of edits to the page's own bytes.
 
 import { Policy } from "../../../shared/policy.js";
 import { asId, pageFacts } from "../../core/page-facts.js";
@@ -12,7 +12,7 @@ import { Reply } from "./video.js";
 import { videos } from "./videos.js";
 import { checkHook } from "./withholding.js";
 
-/** @import { ReplyJudgement, Settings } from "../../../shared/messages.js" */
+/** @import { ByteEdit, ReplyJudgement } from "../../../shared/messages.js" */
 /** @import { ForgottenHandle, ReplyRequest } from "../../../shared/messages.js" */
 
 // The largest reply seen from the site has 3.3 MB.
@@ -69,16 +69,17 @@ const isPreview = (stream) => pageFacts.stream !== stream;
  * @param {string} stream
  * @param {Reply} reply
  * @param {Blob | undefined} body
+ * @param {boolean} [edits] Whether the reply is to be cut.
  * @returns {Promise<ReplyJudgement | null>}
  */
-export async function judgeReply(stream, reply, body) {
+export async function judgeReply(stream, reply, body, edits = false) {
   const ofPage = pageFacts.context(stream);
-  const context = isPreview(stream) ? { stream, ...(ofPage.viewer && { viewer: ofPage.viewer }) } : ofPage;
+  const known = isPreview(stream) ? { stream, ...(ofPage.viewer && { viewer: ofPage.viewer }) } : ofPage;
   const facts = pageFacts.latest;
-  const request = /** @type {const} */ ({ type: "content:judge-reply", context, hurry: reply.isAwaited });
+  const request = { context: { ...known, merge: true }, hurry: reply.isAwaited, edits };
 
   /** @type {(source: Partial<ReplyRequest>) => Promise<ReplyJudgement | ForgottenHandle | null>} */
-  const ask = (source) => workerLink.ask({ ...request, ...source });
+  const ask = (source) => workerLink.ask({ type: "content:judge-reply", ...request, ...source });
 
   let answer = reply.handle ? await ask({ handle: reply.handle }) : null;
   if (answer && "isForgotten" in answer) reply.handle = undefined;
@@ -102,10 +103,11 @@ export function announceVerdicts() {
  * @param {string} stream
  * @param {Reply} reply
  * @param {Blob} body
+ * @param {boolean} edits
  */
-async function judgeNewReply(stream, reply, body) {
+async function judgeNewReply(stream, reply, body, edits) {
   if (!isPreview(stream)) await pageFacts.settled(DESCRIPTION_TIMEOUT_MS);
-  return judgeReply(stream, reply, body);
+  return judgeReply(stream, reply, body, edits);
 }
 
 /** @param {MessageEvent} event */
@@ -133,7 +135,7 @@ async function receiveReply({ data: { stream, part, start, body }, ports: [port]
 
   let judgement = null;
   if (hasRoomFor(body)) {
-    const judging = judgeNewReply(stream, reply, body);
+    const judging = judgeNewReply(stream, reply, body, playerWaits);
     repliesUnderWay.set(judging, body.size);
     judgement = await judging;
     repliesUnderWay.delete(judging);
@@ -141,8 +143,21 @@ async function receiveReply({ data: { stream, part, start, body }, ports: [port]
     if (keptBytes <= MAX_KEPT_BYTES) reply.body = body;
   }
   if (!judgement) Object.assign(reply, { isAwaited: false, hasFailed: true });
-  if (playerWaits) port.postMessage(judgement ? rangesToCut(stream, reply, judgement) : []);
+  if (playerWaits) port.postMessage(judgement ? editsFor(stream, reply, judgement) : []);
   announceVerdicts();
+}
+
+/**
+ * @param {Reply} reply
+ * @param {ReplyJudgement} judgement
+ * @param {ByteEdit[]} cuts
+ * @returns {ByteEdit[]}
+ */
+function withCounts(reply, { verdicts: all, edits = [] }, cuts) {
+  const counted = all.filter(({ count }) => count);
+  reply.noteCounts(counted);
+  for (const verdict of counted) knownTexts.noteCounted(verdict);
+  return [...cuts, ...edits].sort(([a], [b]) => a - b);
 }
 
 /**
@@ -150,8 +165,11 @@ async function receiveReply({ data: { stream, part, start, body }, ports: [port]
  * @param {Reply} reply
  * @param {ReplyJudgement} judgement
  */
-function rangesToCut(stream, reply, judgement) {
-  if (isPreview(stream)) return reply.cut(judgement, ({ findings }) => findings, "preview");
+function editsFor(stream, reply, judgement) {
+  if (isPreview(stream)) {
+    const cuts = reply.cut(judgement, ({ findings }) => findings, "preview");
+    return withCounts(reply, judgement, cuts);
+  }
   pageFacts.read();
   checkHook();
   // The player may have built its engine meanwhile.
@@ -159,7 +177,8 @@ function rangesToCut(stream, reply, judgement) {
   const policy = new Policy(judgement.settings, pageFacts.scope);
   // The daemon's ranges are for the uploader and series that were known when it was asked.
   const name = policyName(judgement.revision, judgement.context);
-  return reply.cut(judgement, (verdict) => policy.reasons(verdict, "danmaku"), name);
+  const cuts = reply.cut(judgement, (verdict) => policy.reasons(verdict, "danmaku"), name);
+  return policy.levelsOn("danmaku").repeat ? withCounts(reply, judgement, cuts) : cuts;
 }
 
 export function startJudgingReplies() {

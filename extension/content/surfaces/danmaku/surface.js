@@ -6,6 +6,7 @@ import { elements } from "../../core/elements.js";
 import { pageFacts } from "../../core/page-facts.js";
 import { LineTracker } from "../../core/tracker.js";
 import { verdicts } from "../../core/verdicts.js";
+import { showCount } from "../../widgets/count.js";
 import { picker } from "../../widgets/picker.js";
 import { knownTexts } from "./known-texts.js";
 import { hideInOtherViews } from "./other-views.js";
@@ -22,6 +23,8 @@ import { identify, startWithholding } from "./withholding.js";
 const ids = new WeakMap();
 /** @type {WeakMap<Element, Line>} */
 const noted = new WeakMap();
+/** @type {WeakMap<Element, number | undefined>} The count that each has in its text, from a cut reply. */
+const writtenCounts = new WeakMap();
 let isAnyDrawn = false;
 
 /**
@@ -34,6 +37,9 @@ function paint(element, line) {
   const byId = line && id !== undefined ? video?.reasonsById(id, line.text) : null;
   const isHidden = (byId ?? verdicts.reasonsFor(line)).length > 0;
   elements.mark(element, isHidden ? "hidden" : null);
+  const written = writtenCounts.get(element);
+  const count = written ?? (id !== undefined && video ? video.countById(id) : 1);
+  showCount(element, isHidden ? 1 : count, { text: line?.text, isWritten: written !== undefined });
   if (!line || !isHidden || noted.get(element) === line) return;
   noted.set(element, line);
   video?.notePushed(line.text, pageFacts.read().time ?? 0);
@@ -44,7 +50,8 @@ const tracker = new LineTracker(knownTexts.queue, paint);
 
 /** @param {Element} element */
 function review(element) {
-  const text = elements.textOf(element, site.selectors.danmakuDecoration);
+  const { text, written } = knownTexts.asJudged(elements.textOf(element, site.selectors.danmakuDecoration));
+  writtenCounts.set(element, written);
   const isNew = tracker.lineOf(element)?.text !== text;
   const id = text ? identify(text, isNew) : undefined;
   if (isNew || id !== undefined) ids.set(element, id);

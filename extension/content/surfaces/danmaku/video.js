@@ -10,6 +10,7 @@ import { isMerged } from "../../../shared/policy.js";
  * @property {(verdict: Verdict | undefined) => Finding[]} reasonsIn
  * @property {(text: string) => Line | undefined} lineOf What is known of a text alone.
  * @property {(line: Line | undefined) => Finding[]} reasonsFor
+ * @property {() => boolean} merges
  * @property {() => string} stamp
  */
 
@@ -37,6 +38,8 @@ const keyOf = ({ id, time, text }) => `${id} ${time} ${text}`;
 export class Reply {
   /** @type {Map<string, Verdict>} What the player never got. */
   #cut = new Map();
+  /** @type {Map<string, Verdict>} The lines whose counts the player got in their texts. */
+  #counted = new Map();
 
   /** Neither its verdicts nor the deadline have come yet. */
   isAwaited = true;
@@ -104,9 +107,23 @@ export class Reply {
     });
   }
 
+  /** @param {Verdict[]} counted Their counts have been written into it. */
+  noteCounts(counted) {
+    this.#counted = new Map(counted.map((verdict) => [keyOf(verdict), verdict]));
+  }
+
+  /** @param {(verdict: Verdict) => boolean} isShown */
+  hasWrongCount(isShown) {
+    return [...this.#counted].some(([key, { text, count }]) => {
+      const now = this.byText.get(text.trim())?.find((verdict) => keyOf(verdict) === key);
+      return !now || (now.count !== count && isShown(now));
+    });
+  }
+
   /** The ranges reached the page after its deadline. */
   uncut() {
     this.#cut.clear();
+    this.#counted.clear();
     this.cutUnder = undefined;
   }
 
@@ -126,6 +143,8 @@ export class Video {
   #replies = new Map();
   /** @type {Map<string, number>} When each text was first hidden that no reply has a verdict on. */
   #pushed = new Map();
+  /** @type {Map<string, string | null>} By the id of a line that the player blocks: the copy in its place. */
+  #standIns = new Map();
 
   /** Its player withholds lines by id, so nothing need be cut. */
   isHooked = false;
@@ -165,20 +184,46 @@ export class Video {
    */
   reasonsById(id, text) {
     const reply = this.replies.find(({ byId }) => byId.has(id));
-    return reply ? this.#judge.reasonsIn(this.#current(reply, text, reply.byId.get(id))) : null;
+    if (!reply) return null;
+    const verdict = reply.byId.get(id);
+    const reasons = this.#judge.reasonsIn(this.#current(reply, text, verdict));
+    return isMerged(reasons) && this.#standIns.get(`${verdict?.merged_into}`) === id ? [] : reasons;
+  }
+
+  /**
+   * @param {string} id Of a line that is shown.
+   * @returns {number} How many lines it stands for.
+   */
+  countById(id) {
+    const verdict = this.#judge.merges() ? this.#verdictById(id) : undefined;
+    const standsIn = this.#standIns.get(`${verdict?.merged_into}`) === id;
+    return (standsIn ? verdict?.merged_count : verdict?.count) ?? 1;
+  }
+
+  /** @param {string} id Of a line that the player's own filters block. Its copies must not go with it. */
+  noteBlocked(id) {
+    if (!this.#standIns.has(id) && this.#verdictById(id)?.count) this.#standIns.set(id, null);
+  }
+
+  /** @param {string} id Of a line that the player would draw. It takes the place of a blocked one. */
+  offerAsStandIn(id) {
+    if (this.#standIns.size === 0) return;
+    const first = `${this.#verdictById(id)?.merged_into}`;
+    if (this.#standIns.get(first) === null) this.#standIns.set(first, id);
   }
 
   /**
    * @param {string} text
    * @param {number} now In seconds of the video.
+   * @param {(finding: Finding) => boolean} [counts] Which reasons do.
    * @returns {boolean} Whether a hidden line with this text would be on screen.
    */
-  hidesNear(text, now) {
+  hidesNear(text, now, counts = () => true) {
     /** @param {Verdict} verdict */
     const isDue = ({ time = NaN }) => time < now + SECONDS_EARLY && time > now - SECONDS_ON_SCREEN;
     return this.replies.some((reply) => {
       const due = reply.byText.get(text)?.filter((verdict) => isDue(verdict) && !reply.wasCut(verdict));
-      return due?.some((verdict) => this.#judge.reasonsIn(verdict).length > 0);
+      return due?.some((verdict) => this.#judge.reasonsIn(verdict).some(counts));
     });
   }
 
@@ -193,7 +238,7 @@ export class Video {
 
   /**
    * @returns {{hidden: HiddenLine[], removable: number, mismatched: Set<Reply>}}
-   *   `mismatched`: the replies in which only a reload can hide or show some line.
+   *   `mismatched`: the replies in which only a reload can hide or show some line, or correct its count.
    */
   outcome() {
     const { reasonsIn, reasonsFor, lineOf } = this.#judge;
@@ -206,6 +251,7 @@ export class Video {
     };
 
     for (const reply of this.replies) {
+      if (reply.hasWrongCount((verdict) => reasonsIn(verdict).length === 0)) outcome.mismatched.add(reply);
       for (const [text, copies] of reply.byText) {
         const canHide = this.isHooked || reasonsFor(lineOf(text)).length > 0;
         for (const verdict of copies) {
@@ -226,6 +272,11 @@ export class Video {
       }
     }
     return outcome;
+  }
+
+  /** @param {string} id */
+  #verdictById(id) {
+    return this.replies.find(({ byId }) => byId.has(id))?.byId.get(id);
   }
 
   /** @param {string} text */

@@ -15,6 +15,7 @@ const judge = {
   reasonsIn: (verdict) => verdicts.reasonsIn(verdict, "danmaku"),
   reasonsFor: (line) => verdicts.reasonsFor(line),
   lineOf: (text) => knownTexts.get(text),
+  merges: () => verdicts.merges("danmaku"),
   stamp: () => verdicts.stamp(),
 };
 

@@ -13,11 +13,13 @@ const log = new DrawLog();
 
 /**
  * @param {string} id
- * @param {string} text
+ * @param {string} drawn
  */
-function isWithheld(id, text) {
+function isWithheld(id, drawn) {
   const video = videos.current();
   if (!video || !verdicts.enabled) return false;
+  const { text } = knownTexts.asJudged(drawn);
+  video.offerAsStandIn(id);
   const reasons = video.reasonsById(id, text);
   if (reasons?.length) {
     log.refuse(id);
@@ -56,6 +58,7 @@ export function identify(text, isNew) {
 
 export function startWithholding() {
   pageLink.onDraw((id, text) => isWithheld(id, elements.tidy(text)));
+  pageLink.onBlocked((id) => videos.current()?.noteBlocked(id));
   verdicts.on("policy", checkHook);
   const redraw = () => videos.current()?.isHooked && pageLink.send("redraw");
   verdicts.on("repaint", redraw);

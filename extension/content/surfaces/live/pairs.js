@@ -6,7 +6,8 @@ import { LruMap } from "../../core/lru-map.js";
 /** @template Partner */
 export class LivePairs {
   #LIFETIME_MS = 5000;
-  #MAX_COPIES = 20;
+  #BURST_MS = 1000;
+  #MAX_COPIES = 100;
   /** @type {LruMap<string, {partner: Partner, since: number}[]>} */
   #waiting = new LruMap(1000);
 
@@ -25,15 +26,20 @@ export class LivePairs {
   }
 
   /**
+   * Lines that came together come in the same order on the other side. An older one was probably skipped.
    * @param {string} text
-   * @returns {Partner | undefined} The latest one with these words.
+   * @returns {Partner | undefined} The first of the latest burst with these words.
    */
   claim(text) {
     const key = this.#keyOf(text);
-    const copies = this.#waiting.get(key);
-    const latest = copies?.pop();
-    if (copies?.length === 0) this.#waiting.delete(key);
-    return latest && performance.now() - latest.since < this.#LIFETIME_MS ? latest.partner : undefined;
+    const now = performance.now();
+    const copies = this.#waiting.get(key)?.filter(({ since }) => now - since < this.#LIFETIME_MS) ?? [];
+    const latest = copies.at(-1)?.since ?? now;
+    const first = copies.findIndex(({ since }) => latest - since < this.#BURST_MS);
+    const [claimed] = copies.splice(first, 1);
+    if (copies.length === 0) this.#waiting.delete(key);
+    else this.#waiting.set(key, copies);
+    return claimed?.partner;
   }
 
   /**

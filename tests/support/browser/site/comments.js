@@ -51,8 +51,16 @@ class Component extends HTMLElement {
 class RichText extends Component {
   template = () => [make("p", { id: "contents" })];
 
-  update(message) {
-    this.find("#contents").replaceChildren(...withEmotes(message, (alt) => ({ alt })));
+  /** A link is drawn as its target's title. */
+  update({ message, jump_url: links }) {
+    const parts = message.split(/(https:[!-~]+)/).flatMap((part) => {
+      if (!Object.hasOwn(links, part)) return withEmotes(part, (alt) => ({ alt }));
+      const attributes = part.includes("/mall-")
+        ? { "data-type": "goods", "data-raw-url": part, href: "//www.bilibili.com/" }
+        : { "data-type": "link", href: part };
+      return make("a", attributes, links[part].title);
+    });
+    this.find("#contents").replaceChildren(...parts);
   }
 }
 
@@ -79,7 +87,7 @@ class MainComment extends Component {
     avatar.dataset.userProfileId = member.mid;
     avatar.style.background = `hsl(${(member.mid * 67) % 360} 55% 72%)`;
     this.find("bili-comment-user-info").data = member;
-    this.find("bili-rich-text").data = content.message;
+    this.find("bili-rich-text").data = content;
   }
 }
 
@@ -92,7 +100,7 @@ class SubReply extends Component {
 
   update({ member, content }) {
     this.find("#user-avatar").style.background = `hsl(${(member.mid * 67) % 360} 55% 72%)`;
-    this.find("bili-rich-text").data = content.message;
+    this.find("bili-rich-text").data = content;
     setTimeout(() => (this.find("bili-comment-user-info").data = member));
   }
 }

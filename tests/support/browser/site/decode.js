@@ -1,5 +1,5 @@
 // Reads a segment as strictly as the site's player would: a bad cut throws.
-/* exported decodeSegment */
+/* exported decodeSegment, decodeView */
 "use strict";
 
 function* protobufFields(bytes) {
@@ -21,6 +21,11 @@ function* protobufFields(bytes) {
     const tag = varint();
     yield [tag >>> 3, readers[tag & 7]()];
   }
+}
+
+function decodeView(buffer) {
+  const segments = new Map(protobufFields(new Uint8Array(buffer))).get(4);
+  return { segmentSeconds: new Map(protobufFields(segments)).get(1) / 1000 };
 }
 
 function decodeSegment(buffer) {

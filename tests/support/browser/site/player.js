@@ -1,11 +1,11 @@
-// A stand-in for the site's player. It asks for segments and recycles nodes as the real one does,
-// but its clock moves only on `seek`, so that a test decides what is on screen.
+// A stand-in for the site's player. It asks for the view reply, then segments, and
+// recycles nodes as the real one does, but its clock moves only on `seek`, so that a test decides
+// what is on screen.
 // `replicaEngine` says whether its engine's predicate is "obeyed", "ignored" or "absent".
-/* global decodeSegment, make, replicaState */
+/* global decodeSegment, decodeView, make, replicaState */
 /* exported Player */
 "use strict";
 
-const SEGMENT_SECONDS = 360;
 const SECONDS_ON_SCREEN = 6;
 const ROWS = 16;
 const SHOWN = "bili-danmaku-x-show";
@@ -16,9 +16,12 @@ class Player {
   loads = 0;
   lines = [];
   danmaku = { getDanmakuX: () => this.engine };
+  /** The player's own filters. */
+  blocks = () => false;
   #paused = false;
   #requested = new Set();
   #time = 0;
+  #view = null;
 
   constructor(root, cid) {
     this.root = root;
@@ -64,7 +67,14 @@ class Player {
     this.root.replaceChildren(
       make("div", { class: "bpx-player-container" }, this.layer, this.positioned, controls),
     );
+    this.#view = null;
     this.seek(0);
+    const { lines } = this;
+    this.#load("web/view", `duration=${this.getDuration()}`, (reply) => {
+      if (!reply || lines !== this.lines) return;
+      this.#view = decodeView(reply);
+      this.#requestSegments();
+    });
   }
 
   /** Starts over, playing. */
@@ -88,12 +98,7 @@ class Player {
     this.progress.style.setProperty("--played", `${(100 * seconds) / this.getDuration()}%`);
     const clock = (time) => new Date(time * 1000).toISOString().slice(14, 19);
     this.clock.textContent = `${clock(seconds)} / ${clock(this.getDuration())}`;
-    const index = Math.floor(seconds / SEGMENT_SECONDS) + 1;
-    if (!this.#requested.has(index)) {
-      this.#requested.add(index);
-      const ranges = index === 1 ? ["&pull_mode=1&ps=0&pe=120000", "&pull_mode=1&ps=120000&pe=360000"] : [""];
-      for (const range of ranges) this.#request(`segment_index=${index}${range}`);
-    }
+    if (this.#view) this.#requestSegments();
     this.#draw();
   }
 
@@ -141,7 +146,8 @@ class Player {
 
   #newEngine() {
     if (this.root.id !== "main" || window.replicaEngine === "absent") return undefined;
-    return { config: { fn: { filter: () => false } }, manager: { insert: (lines) => this.#insert(lines) } };
+    const filter = (line) => this.blocks(line);
+    return { config: { fn: { filter } }, manager: { insert: (lines) => this.#insert(lines) } };
   }
 
   #insert(lines) {
@@ -153,17 +159,28 @@ class Player {
     }
   }
 
-  #request(query) {
+  #requestSegments() {
+    const index = Math.floor(this.#time / this.#view.segmentSeconds) + 1;
+    if (this.#requested.has(index)) return;
+    this.#requested.add(index);
     const { lines } = this;
+    const ranges = index === 1 ? ["&pull_mode=1&ps=0&pe=120000", "&pull_mode=1&ps=120000&pe=360000"] : [""];
+    for (const range of ranges) {
+      this.#load("wbi/web/seg.so", `segment_index=${index}${range}&w_rid=0&wts=0`, (reply) => {
+        const arrived = reply ? decodeSegment(reply) : [];
+        for (const line of arrived) lines.push(line);
+        if (arrived.length > 0 && lines === this.lines) this.#draw();
+      });
+    }
+  }
+
+  #load(path, query, use) {
     const xhr = new XMLHttpRequest();
-    const video = `type=1&oid=${this.cid}&pid=170001`;
-    xhr.open("GET", `//api.bilibili.com/x/v2/dm/wbi/web/seg.so?${video}&${query}&w_rid=0&wts=0`);
+    xhr.open("GET", `//api.bilibili.com/x/v2/dm/${path}?type=1&oid=${this.cid}&pid=170001&${query}`);
     xhr.responseType = "arraybuffer";
     xhr.withCredentials = true;
     xhr.addEventListener("loadend", () => {
-      const arrived = xhr.status === 200 ? decodeSegment(xhr.response) : [];
-      for (const line of arrived) lines.push(line);
-      if (arrived.length > 0 && lines === this.lines) this.#draw();
+      use(xhr.status === 200 ? xhr.response : null);
       this.loading -= 1;
     });
     this.loading += 1;

@@ -39,6 +39,13 @@ function chatRow({ text, uid = 7000 + ++serial, name = `观众${uid}`, time = Da
 }
 
 window.room = {
+  unlisted: [],
+
+  /** The server passes on what the viewer has sent. */
+  confirm() {
+    for (const message of this.unlisted.splice(0)) this.list(message);
+  },
+
   /** `message` is `{text, uid, name, time}`, of which only the text is needed. */
   say(message) {
     return { row: this.list(message), flying: this.fly(message) };
@@ -83,13 +90,16 @@ window.room = {
   },
 };
 
-const sendBox = document.querySelector(".chat-input");
-sendBox.onkeydown = (event) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  const message = { text: sendBox.value, uid: viewer, name: "我" };
-  sendBox.value = "";
-  // The overlay shows one's own line at once; the list waits for the server.
-  window.room.fly(message);
-  setTimeout(() => window.room.list(message), 400);
-};
+for (const sendBox of document.querySelectorAll(".chat-input")) {
+  sendBox.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    const message = { text: sendBox.value, uid: viewer, name: "我" };
+    sendBox.value = "";
+    // The overlay shows one's own line at once; the list waits for the server.
+    window.room.fly(message);
+    window.room.unlisted.push(message);
+  };
+}
+
+overlay.parentElement.ondblclick = ({ currentTarget }) => currentTarget.requestFullscreen();

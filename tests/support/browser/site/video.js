@@ -1,8 +1,10 @@
 // The page around the player. A bangumi page names its series in a link, and has no `videoData`.
+// A festival page has no link, and its state is of another shape.
 /* global make, api, Player, replicaState */
 "use strict";
 
 const isBangumi = location.pathname.startsWith("/bangumi/");
+const isFestival = location.pathname.startsWith("/festival/");
 const firstCid = Number(/\d+/.exec(location.pathname)[0]);
 const commentSection = make("bili-comments", { "data-params": `1,${firstCid}` });
 
@@ -11,10 +13,12 @@ function describe(videoData) {
   const link = isBangumi
     ? make("a", { class: "mediainfo_mediaTitle__a", href: `/bangumi/media/md${series?.id}` }, series?.title)
     : make("a", { class: "up-name", href: `//space.bilibili.com/${owner.mid}` }, owner.name);
-  document.querySelector("header").replaceChildren(make("h1", {}, title), link);
+  document.querySelector("header").replaceChildren(make("h1", {}, title), isFestival ? "" : link);
   document.title = title;
   window.replicaState = videoData;
-  if (!isBangumi) window.__INITIAL_STATE__ = { videoData };
+  const videoInfo = { cid: videoData.cid, title, upMid: owner.mid, upName: owner.name };
+  if (isFestival) window.__INITIAL_STATE__ = { videoInfo };
+  else if (!isBangumi) window.__INITIAL_STATE__ = { videoData };
 }
 
 describe(replicaState);
