@@ -28,7 +28,9 @@ export function keepFocus() {
   let focused = null;
   /** @type {HTMLElement | null} Where to return to from the toast and the Undo button. */
   let inView = null;
-  document.addEventListener("pointerdown", () => (focused = null));
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (!(target instanceof Node && focused?.contains(target))) focused = null;
+  });
   document.addEventListener("focusin", ({ target }) => {
     focused = target instanceof HTMLElement ? target : null;
     if (focused?.closest("#views")) inView = focused;
