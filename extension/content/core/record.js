@@ -42,7 +42,8 @@ export function hiddenAmong(lines) {
     if (!reason) return [];
     const { text, kind, time, sender, author, verdict } = line;
     const details = { name: author?.name, findings, reason, severity: verdict?.severity, cut: false };
-    return [{ text, kind, time, sender, ...details, truncated: verdict?.truncated, merged: isMerged(findings) }];
+    const marks = { truncated: verdict?.truncated, merged: isMerged(findings) };
+    return [{ text, kind, time, sender, ...details, ...marks }];
   });
 }
 
