@@ -108,6 +108,7 @@ def test_undo_keeps_a_rule_that_was_only_switched_on(site, daemon):
     assert saved_rules(daemon, "pattern", "origin", "enabled") == [(BORE.hash, "imported", False)]
 
 
+@pytest.mark.usefixtures("unmerged")
 def test_hide_lines_like_this_reaches_a_rooms_list_and_overlay(site, daemon):
     room = site.enter(in_frame=True)
     room.evaluate("(texts) => texts.forEach((text) => room.say({ text }))", [MEME, KIND, f"{MEME}啊"])
