@@ -3,7 +3,8 @@ import pytest
 from tests.support.browser.lines import HARMLESS, MIXED
 from tests.support.browser.replica import CORS, Video
 
-UNWATCHED_PATH = "/x/v2/dm/web/view"
+# The replica answers it with a segment, and the extension does not know it.
+UNWATCHED_PATH = "/x/v2/dm/web/other"
 
 
 @pytest.fixture
