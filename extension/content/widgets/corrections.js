@@ -101,7 +101,7 @@ export const corrections = new (class {
 
   /** @param {RuleChange} change */
   async #undo(change) {
-    if (await this.#ask({ type: "content:undo", change })) this.#tell(widgets.say("undone"));
+    if (await this.#ask({ type: "content:undo", change })) this.#tell(widgets.say("page_undone"));
   }
 
   /**
