@@ -26,10 +26,11 @@ export class UndoHistory extends EventTarget {
    * @param {(record: (step: Step) => void) => Promise<T> | T} change
    * @returns {Promise<T>}
    */
-  perform(change) {
+  async perform(change) {
     const record = (/** @type {Step} */ step) => this.#keep([...this.#steps, step].slice(-MAX_STEPS));
     const result = this.#queue.then(() => change(record));
     this.#queue = result.catch(() => {});
+    // That marks `result` as handled. The promise of an async method is another, so a failure is still shown.
     return result;
   }
 
