@@ -62,7 +62,7 @@ def test_names_are_added_merged_edited_and_removed_and_each_can_be_undone(chromi
     press(options, "Edit")
     fill(options.locator(NAMES), "星野遥", "阿遥")
     press(options.locator(NAMES), "Save")
-    expect(options.get_by_role("button", name="Edit")).to_be_focused()
+    expect(options.get_by_role("button", name="Edit", exact=True)).to_be_focused()
     assert saved(daemon) == [("星野遥", "阿遥")]
     undo(options, "Edit “星野遥”")
 
