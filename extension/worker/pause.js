@@ -3,9 +3,13 @@
 
 /** @type {boolean | undefined} */
 let unsaved;
-const restored = chrome.storage.local.get(["paused", "pauseIsUnsaved"]).then((stored) => {
-  if (stored.pauseIsUnsaved) unsaved ??= !stored.paused;
-});
+/** @type {Promise<void> | undefined} */
+let restored;
+
+async function restore() {
+  const { paused, pauseIsUnsaved } = await chrome.storage.local.get(["paused", "pauseIsUnsaved"]);
+  if (pauseIsUnsaved) unsaved ??= !paused;
+}
 
 /** @returns {Promise<boolean | null>} Null until a daemon has been heard from. */
 export async function isEnabled() {
@@ -15,7 +19,7 @@ export async function isEnabled() {
 
 /** The viewer's choice, if the daemon does not have it yet. */
 export async function unsavedEnabled() {
-  await restored;
+  await (restored ??= restore());
   return unsaved;
 }
 
