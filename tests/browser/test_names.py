@@ -153,12 +153,16 @@ def test_without_names_the_popups_switch_leads_to_them(chromium, daemon, level):
     protect(opened.value, "星野")
     assert daemon.settings()["levels"]["negativity"] == (level or 2)
 
+
+def test_with_a_name_the_popups_row_leads_to_it_and_has_levels(chromium, daemon):
+    add_name(daemon, "星野")
+    daemon.call("PATCH", "/v1/settings", {"levels": {"negativity": 3}})
     popup = chromium.open_popup()
     row = popup.locator("[data-category=negativity]")
     with chromium.context.expect_page() as opened:
         press(row, "1 protected name…")
     expect(texts(opened.value, NAMES)).to_have_text(["星野"])
-    row = chromium.open_popup().locator("[data-category=negativity]")
+    popup.bring_to_front()
     row.get_by_role("radio", name="Balanced").check()
     row.get_by_role("switch").uncheck()
     wait_for(lambda: daemon.settings()["levels"]["negativity"] == 0, "the switch")

@@ -75,17 +75,12 @@ def test_a_revoked_extension_asks_again_and_a_restart_keeps_its_code(unpinned, d
     code = shown_code(popup)
     popup.close()
     unpinned.stop_worker()
-    popup = unpinned.open_popup()
-    assert shown_code(popup) == code
-    daemon.call("POST", f"/v1/waiting/{code}", {"allow": True})
-    expect(popup.locator("#state")).to_have_text("Filtering")
-
-
-def test_on_windows_the_advice_names_its_python(unpinned, daemon):
+    # On Windows the advice names its Python.
     unpinned.context.add_init_script("Object.defineProperty(navigator, 'userAgent', { value: 'Windows' })")
     popup = unpinned.open_popup()
+    assert shown_code(popup) == code
     expect(popup.locator("#trouble-advice")).to_contain_text(f"“py start.py open --port {daemon.port}”")
-    daemon.call("POST", f"/v1/waiting/{shown_code(popup)}", {"allow": True})
+    daemon.call("POST", f"/v1/waiting/{code}", {"allow": True})
     expect(popup.locator("#state")).to_have_text("Filtering")
 
 
