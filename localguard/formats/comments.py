@@ -55,7 +55,7 @@ class Comments(JsonList):
         )
 
     def records(self) -> Iterator[Record]:
-        """Each comment once, though a pinned one is sent twice. A reply has its thread's place."""
+        """Each comment once, though a pinned one is sent twice. A reply has its thread's byte range."""
         # A parent may come after its reply.
         parents = {str(comment.get("parent")) for comment in self._comments()}
         texts = {

@@ -1,4 +1,4 @@
-"""Bytes that can be read at any place, without being held in memory."""
+"""Bytes that can be read at any offset, without being held in memory."""
 
 import io
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Lines of UTF-8 with their places, for the formats that are made of lines."""
+"""Lines of UTF-8 with their byte ranges, for the formats that are made of lines."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -57,7 +57,7 @@ def read_lines(file: BinaryIO, name: str) -> Iterator[str]:
 
 
 def _split(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, ByteRange]]:
-    """Of a line that is too large, only the place is whole."""
+    """Of a line that is too large, only the byte range is whole."""
     last, start, dropped = b"", 0, 0
     for chunk in filter(None, chunks):
         # Even a last line that looks whole waits: its CR may be half of a CRLF.

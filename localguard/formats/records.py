@@ -1,4 +1,4 @@
-"""What the formats share: items that know their place in the bytes, and edits to those bytes."""
+"""What the formats share: items that know their byte range, and edits to the bytes."""
 
 import json
 import math

@@ -121,13 +121,13 @@ class _Scanner:
 
     def __init__(self) -> None:
         self.window = bytearray()
-        # These two are places in the file.
+        # These two are offsets in the file.
         self._offset = 0
         # Searching again for a closing tag that is not there would take quadratic time.
         self._unclosed_before = 0
 
     def records(self, before: int) -> Iterator[Record]:
-        """Those that start before this place in the window."""
+        """Those that start before this offset in the window."""
         position = 0
         while (found := _NEXT.search(self.window, position, before + 3)) and found.start() < before:
             start = found.start()
@@ -142,7 +142,7 @@ class _Scanner:
         self._offset += position
 
     def _element(self, start: int) -> tuple[Item | None, int]:
-        """With the place where it ends."""
+        """With the offset where it ends."""
         window, reach = self.window, start + RECORD_BYTES
         tag = _TAG.match(window, start, reach)
         assert tag

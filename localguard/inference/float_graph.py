@@ -109,10 +109,10 @@ class _Graph:
 
     def _lstm(self, node: Node) -> Node:
         inputs = list(node.input[:8])
-        for place, (scale, zero) in ((1, node.input[8:10]), (2, node.input[10:12])):
-            steps = self.constants[inputs[place]].astype(np.float32) - self.constants[zero][:, None]
+        for position, (scale, zero) in ((1, node.input[8:10]), (2, node.input[10:12])):
+            steps = self.constants[inputs[position]].astype(np.float32) - self.constants[zero][:, None]
             weights = (steps * self.constants[scale][:, None]).transpose(0, 2, 1)
-            inputs[place] = self._add(f"{inputs[place]}/real", weights)
+            inputs[position] = self._add(f"{inputs[position]}/real", weights)
         lstm = make_node("LSTM", inputs, node.output)
         lstm.attribute.extend(node.attribute)
         return lstm

@@ -70,7 +70,7 @@ class _Removal(BaseModel):
     ids: Annotated[list[StrictInt], FailFast()]
 
 
-class _Reading(BaseModel):
+class _ReadQuery(BaseModel):
     flash: bool = False
 
 
@@ -145,7 +145,7 @@ def rule_routes(store: Store, saved_rules: SavedRules) -> Blueprint:
 
     @routes.post("/read")
     def read() -> dict[str, Any]:
-        flash = validated(_Reading, request.args.to_dict()).flash
+        flash = validated(_ReadQuery, request.args.to_dict()).flash
         drafts, skipped = sort_out(read_blocklist(request.get_data(cache=False), words_are_regexes=flash))
         return {
             "rules": _rules(drafts),

@@ -30,26 +30,27 @@ def tagged_messages(texts: Sequence[Sequence[Poem]], tagger: Tagger) -> list[Mes
 
 
 def fixed_messages(poems: Sequence[Poem]) -> list[Message]:
-    """Whatever stands at each form's places."""
+    """Whatever stands at each form's positions."""
     return [
-        _message(poem, places)
+        _message(poem, positions)
         for poem in poems
-        for places in hiding_places(poem.widths).values()
-        if len(places) >= _SHORTEST_UNTAGGED and len(poem.lines) > 2
+        for positions in hiding_places(poem.widths).values()
+        if len(positions) >= _SHORTEST_UNTAGGED and len(poem.lines) > 2
     ]
 
 
-def _guess(poem: Poem, places: list[int], log_odds: float) -> tuple[float, Poem, list[int]]:
+def _guess(poem: Poem, positions: list[int], log_odds: float) -> tuple[float, Poem, list[int]]:
     """In an even poem, the tags are rounded to the form that they fit best."""
     forms = list(hiding_places(poem.widths).values())
     if len(forms) == 1:
-        return log_odds, poem, places
-    nearest = max(forms, key=lambda form: len(set(form).intersection(places)))
+        return log_odds, poem, positions
+    nearest = max(forms, key=lambda form: len(set(form).intersection(positions)))
     return log_odds + _BONUS_AN_EVEN_LINE * len(poem.lines), poem, nearest
 
 
-def _message(poem: Poem, places: Sequence[int]) -> Message:
+def _message(poem: Poem, positions: Sequence[int]) -> Message:
     characters = poem.characters
     return Message(
-        "".join(characters[place] for place in places), tuple((at, at + 1) for at in poem.in_text(places))
+        "".join(characters[position] for position in positions),
+        tuple((at, at + 1) for at in poem.in_text(positions)),
     )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from localguard.detectors.spam.features import code_points
 
 EDGE, UNKNOWN = 0, 1
-# Each is (by sound, first place, last place), counted from a character of the phrase.
+# Each is (by sound, first position, last position), counted from a character of the phrase.
 GRAMS = ((0, 0, 0), (0, -1, 0), (0, -2, 0), (1, 0, 0), (1, -1, 0), (1, -2, 0))
 COUNT_BITS = 5
 # Each gram's count at the character and at the next one, and how often it starts and ends a phrase.
@@ -45,7 +45,7 @@ class Phrasing:
         return self._row_of.take(code_points(text), mode="clip").astype(np.int64)
 
     def gram_hashes(self, rows: Rows) -> NDArray[np.uint64]:
-        """[grams, places]."""
+        """[grams, positions]."""
         spellings = rows, self.sounds[rows].astype(np.int64)
         return np.stack(
             [

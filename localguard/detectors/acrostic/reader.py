@@ -24,7 +24,7 @@ Bars = dict[str, tuple[float, float, float]]
 
 class AcrosticThresholds(BaseModel):
     tagged: Bars
-    # For what merely stands at a form's places. Any poem has five such readings, so these are higher.
+    # For what merely stands at a form's positions. Any poem has five such readings, so these are higher.
     untagged: Bars
 
 
@@ -43,9 +43,9 @@ class AcrosticReader:
         """Takes the poems found in each text."""
         tagged = tagged_messages(texts, self._tagger)
         by_tagger = self.judge([[message] if message else [] for message in tagged], self.thresholds.tagged)
-        by_place = self.judge(list(map(fixed_messages, texts)), self.thresholds.untagged)
+        by_position = self.judge(list(map(fixed_messages, texts)), self.thresholds.untagged)
         acrostics = []
-        for message, *findings in zip(tagged, by_tagger, by_place, strict=True):
+        for message, *findings in zip(tagged, by_tagger, by_position, strict=True):
             worst = min(filter(None, findings), key=lambda finding: finding.level, default=None)
             acrostics.append(Acrostic(Message(worst.message or "", worst.spans) if worst else message, worst))
         return acrostics

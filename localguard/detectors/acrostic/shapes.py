@@ -45,12 +45,12 @@ class Poem(NamedTuple):
     def widths(self) -> tuple[int, ...]:
         return tuple(map(len, self.lines))
 
-    def in_text(self, places: Sequence[int]) -> tuple[int, ...]:
-        """Carries places among `characters` back to the text."""
+    def in_text(self, positions: Sequence[int]) -> tuple[int, ...]:
+        """Carries positions among `characters` back to the text."""
         origins = [
             start + at for start, line in zip(self.starts, self.lines, strict=True) for at in range(len(line))
         ]
-        return tuple(origins[place] for place in places)
+        return tuple(origins[position] for position in positions)
 
 
 def may_hold_poem(text: str) -> bool:
@@ -104,16 +104,16 @@ def _uneven_parts(runs: list[tuple[str, int]]) -> Iterator[list[tuple[str, int]]
 
 @lru_cache(maxsize=256)
 def hiding_places(widths: tuple[int, ...]) -> dict[str, list[int]]:
-    """For each form that lines of these widths allow, its places among the poem's characters."""
+    """For each form that lines of these widths allow, its positions among the poem's characters."""
     heads, width = [0, *accumulate(widths[:-1])], widths[0]
     if set(widths) != {width} or width not in WIDTHS or len(widths) > MOST_EVEN_LINES:
         return {"head": heads}
-    places = {
+    positions = {
         "head": heads,
         "tail": [head + width - 1 for head in heads],
         "middle": [head + width // 2 for head in heads],
         "corner": [0, width - 1, heads[-1], heads[-1] + width - 1],
     }
     if len(widths) <= width:
-        places["diagonal"] = [head + number for number, head in enumerate(heads)]
-    return places
+        positions["diagonal"] = [head + number for number, head in enumerate(heads)]
+    return positions

@@ -16,7 +16,7 @@ from localguard.inference.device import CPU, Device, Session
 
 class Encoded(NamedTuple):
     characters: NDArray[np.int64]
-    # [places, forms, 1 + FEATURES]: whether the form reads this place, and how its reading goes there.
+    # [positions, forms, 1 + FEATURES]: whether the form reads this position, and how its reading goes there.
     readings: NDArray[np.float32]
 
 
@@ -27,15 +27,15 @@ def fixed_readings(poem: Poem) -> dict[str, str]:
 
 def encode(poems: Sequence[Poem], phrasing: Phrasing) -> list[Encoded]:
     characters = phrasing.rows("".join(poem.characters for poem in poems))
-    places, forms, bounds = [], [], [0]
+    positions, forms, bounds = [], [], [0]
     for poem in poems:
         for form, at in hiding_places(poem.widths).items():
-            places += [bounds[-1] + place for place in at]
+            positions += [bounds[-1] + position for position in at]
             forms += [FORMS.index(form)] * len(at)
         bounds.append(bounds[-1] + sum(poem.widths))
     readings = np.zeros((len(characters), len(FORMS), 1 + FEATURES), dtype=np.float32)
-    readings[places, forms, 0] = 1
-    readings[places, forms, 1:] = phrasing.features(
+    readings[positions, forms, 0] = 1
+    readings[positions, forms, 1:] = phrasing.features(
         [text for poem in poems for text in fixed_readings(poem).values()]
     )
     return [Encoded(characters[start:end], readings[start:end]) for start, end in pairwise(bounds)]
@@ -50,7 +50,7 @@ class Tagger:
         self._steps = self._session.run(None, _inputs(blank))[1].tolist()
 
     def tag(self, poems: Sequence[Poem]) -> list[tuple[list[int], float]]:
-        """For each poem, its likeliest message's places, and the log-odds of that against no message."""
+        """For each poem, its likeliest message's positions, and the log-odds of that against no message."""
         found = []
         # One at a time: int8 scales come from the whole batch.
         for poem in encode(poems, self._phrasing):

@@ -104,5 +104,7 @@ def _ends(probabilities: NDArray[np.floating]) -> list[range]:
 
 
 def _runs(chosen: NDArray[np.bool_]) -> list[range]:
-    groups = (list(places) for is_in, places in groupby(range(len(chosen)), chosen.__getitem__) if is_in)
-    return [range(places[0], places[-1] + 1) for places in groups]
+    groups = (
+        list(positions) for is_in, positions in groupby(range(len(chosen)), chosen.__getitem__) if is_in
+    )
+    return [range(positions[0], positions[-1] + 1) for positions in groups]

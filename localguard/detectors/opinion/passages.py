@@ -35,11 +35,13 @@ class Spelling(NamedTuple):
 def spell(text: str, names: Sequence[Span] = (), part: Span = (0, MAX_JUDGED_CHARACTERS)) -> Spelling:
     """Folded like the other models' text, but with the spaces, which part clauses."""
     name_at = {start: (start, end) for start, end in names}
-    inside = {place for start, end in names for place in range(start, end)}
+    inside = {position for start, end in names for position in range(start, end)}
     characters = [
-        (character, name_at.get(place, (place, place + 1)))
-        for place in range(part[0], min(part[1], len(text)))
-        for character in (NAME * (place in name_at) if place in inside else fold_characters(text[place]))
+        (character, name_at.get(position, (position, position + 1)))
+        for position in range(part[0], min(part[1], len(text)))
+        for character in (
+            NAME * (position in name_at) if position in inside else fold_characters(text[position])
+        )
     ][:MAX_JUDGED_CHARACTERS]
     return Spelling("".join(character for character, _ in characters), [span for _, span in characters])
 

@@ -54,12 +54,12 @@ def _is_stretched(text: str) -> bool:
 
 def _surplus(lines: Iterable[Post], seconds: float) -> Iterator[Post]:
     """Those that arrive while a few are already showing."""
-    showing: deque[float] = deque(maxlen=A_FEW)
+    on_screen: deque[float] = deque(maxlen=A_FEW)
     for line in lines:
-        if len(showing) == A_FEW and line.time - showing[0] < seconds:
+        if len(on_screen) == A_FEW and line.time - on_screen[0] < seconds:
             yield line
         else:
-            showing.append(line.time)
+            on_screen.append(line.time)
 
 
 def fan_subtitles(pinned: Sequence[Post]) -> set[int]:

@@ -15,12 +15,12 @@ SHOWCASE_SECONDS = 215
 
 
 def showcase_video() -> Video:
-    chance = random.Random(1)
+    rng = random.Random(1)
     kind = [Line(text, time=SHOWCASE_SECONDS - number * 0.4) for number, text in enumerate(_KIND)]
-    elsewhere = [Line(chance.choice(_KIND), time=chance.uniform(0, 200)) for _ in range(150)]
-    peaks = [chance.gauss(chance.choice([8, 90, 90, 205, 290]), 22) for _ in range(90)]
+    elsewhere = [Line(rng.choice(_KIND), time=rng.uniform(0, 200)) for _ in range(150)]
+    peaks = [rng.gauss(rng.choice([8, 90, 90, 205, 290]), 22) for _ in range(90)]
     unwanted = [
-        Line(chance.choice(_UNWANTED), time=abs(time), sender=_TROLL.hash if number % 15 == 0 else None)
+        Line(rng.choice(_UNWANTED), time=abs(time), sender=_TROLL.hash if number % 15 == 0 else None)
         for number, time in enumerate(peaks)
     ]
     comments = [
