@@ -24,8 +24,11 @@ _KNOWN_BOTS = {
 _MACHINE = r"(?:(?<![a-z])(?:ai|bot)(?![a-z])|gpt|deepseek|机器人|人工智能)"
 _SERVICE = r"(?:总结|摘要|省流|课代表|笔记侠|助理|助手|问答)"
 # A name such as 课代表 or AI绘画 is a person's. A bot's says what it is, and what it does.
+# With 的, a negation or "and" between the two, the name is a phrase about a person: 不用AI的课代表.
+_BETWEEN = r"[^的不非没和与]"
 _BOT_NAME = re.compile(
-    rf"{_MACHINE}.{{0,6}}{_SERVICE}|{_SERVICE}.{{0,4}}{_MACHINE}|(?:视频|全文)(?:总结|摘要)(?:小?助[手理]|[君酱姬])"
+    rf"(?<![不非没])(?<![不没][是用有]){_MACHINE}{_BETWEEN}{{0,6}}{_SERVICE}|{_SERVICE}{_BETWEEN}{{0,4}}{_MACHINE}"
+    r"|(?:视频|全文)(?:总结|摘要)(?:小?助[手理]|[君酱姬])"
 )
 _MENTION = re.compile(r"@([^\s@,。!?:\[]{1,30})")
 _REQUEST = re.compile(

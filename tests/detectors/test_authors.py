@@ -35,7 +35,11 @@ def test_a_known_bot_stays_known_under_a_new_name(bot_source):
 
 
 @pytest.mark.parametrize(
-    "name", ["语文课代表", "AI绘画爱好者", "Rain的小助理", "年终总结还没写", "扫地机器人"]
+    "name",
+    [
+        *("语文课代表", "AI绘画爱好者", "Rain的小助理", "年终总结还没写", "扫地机器人"),
+        *("爱省流的Ai酱", "不是机器人的课代表", "课代表不是机器人", "非AI课代表", "学人工智能的小助理"),
+    ],
 )
 def test_a_person_is_no_bot(bot_source, name):
     assert bot_source(comment(name=name)) is None
