@@ -18,7 +18,7 @@ from transformers import (
     XLMRobertaForMaskedLM,
 )
 
-from training import options
+from training.common import options
 from training.data.upstream import Upstream
 from training.opinions.research_sets import SEMEVAL
 
@@ -72,11 +72,11 @@ _DIALOGUE = {
     "targets": [[0, 3, "星9Pro"]],
     "triplets": [[0, 3, 4, 6, 6, 8, "neg"], [0, 3, -1, -1, 8, 10, "pos"], [0, 3, -1, -1, -1, -1, "pos"]],
 }
-_HARM = ("博彩", "欺诈", "黑产广告", "低俗色情", "谩骂引战")
+_HARM = ("博彩", "欺诈", "黑产广告", "谩骂引战")
 _FILES = {
     "chineseharm-bench": {
         f"benchmark/{name}.json": json.dumps([{"文本": f"{name}示例{n}号", "标签": name} for n in range(12)])
-        for name in (*_HARM, "bench")
+        for name in _HARM
     },
     "cold": {
         "COLDataset/train.csv": "label,TEXT\n1,那里的人都不讲理\n0,那里的人很热情\n",

@@ -8,10 +8,10 @@ from training.data.upstream import Upstream
 
 _HARM_TEST_SHARE = 0.2
 _HARM_AD_CLASSES = ("博彩", "欺诈", "黑产广告")
-# Most of the porn class solicits, and the abuse class mixes insults with baiting.
+# The abuse class mixes insults with baiting. The pornography class must never be read, nor the combined
+# file that repeats it: it holds solicitations that involve minors.
 _HARM_MAPPING = {
     **dict.fromkeys(_HARM_AD_CLASSES, (("ad",), ("junk",))),
-    "低俗色情": ((), ("lewd", "ad", "abuse", "junk")),
     "谩骂引战": ((), ("abuse", "quarrel", "lewd")),
 }
 # Another site's emote codes would give the ads away.
@@ -21,14 +21,12 @@ _FOREIGN_EMOTE = re.compile(r"\[em\]e\d+\[/em\]")
 def chinese_harm(upstream: Upstream) -> tuple[list[Row], list[Row]]:
     """Training rows, and the ads among the fifth of distinct texts that is kept for testing."""
     classes: dict[str, str] = {}
-    for name in (*_HARM_MAPPING, "bench"):
+    for name in _HARM_MAPPING:
         for entry in json.loads(upstream.read("chineseharm-bench", f"benchmark/{name}.json")):
-            classes.setdefault(entry["文本"], entry["标签"])
+            classes.setdefault(entry["文本"], name)
 
     training, test = [], []
     for text, name in classes.items():
-        if name not in _HARM_MAPPING:
-            continue
         labels, unknown = _HARM_MAPPING[name]
         if not in_share(text, _HARM_TEST_SHARE):
             training.append(Row(_FOREIGN_EMOTE.sub("", text), labels, (), unknown, "comment", "chineseharm"))
