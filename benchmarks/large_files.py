@@ -17,11 +17,11 @@ from xml.sax.saxutils import escape
 
 import click
 import psutil
+from training.options import data_command
 
 from tests.support.daemon import ROOT
 from tests.support.files import ENCODINGS, PACKINGS, WRITERS
 from training.data.corpus import Sources
-from training.options import data_command
 
 SIZES = (100_000, 1_000_000)
 # About the most that the site sends in one XML file.

@@ -15,7 +15,7 @@ from localguard.core.item import Item
 from localguard.core.rule import Action, Rule
 from localguard.rules.ruleset import RuleSet
 from localguard.text.normalisation import own_words
-from training.tables import table
+from training.common.tables import table
 
 Row = dict[str, Any]
 Respell = Callable[[str, random.Random], str]

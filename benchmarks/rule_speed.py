@@ -12,8 +12,8 @@ from localguard.core.rule import Rule
 from localguard.formats.reading import file_items, read_file
 from localguard.rules.blocklist import read_blocklist
 from localguard.rules.ruleset import RuleSet
-from training.speed import hardware
-from training.tables import table
+from training.common.speed import hardware
+from training.common.tables import table
 
 
 def milliseconds(rules: RuleSet, items: Sequence[Item]) -> str:

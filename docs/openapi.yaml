@@ -959,7 +959,7 @@ components:
         | 401 | `bad_token` | no valid token |
         | 403 | `bad_host`, `web_page` | a foreign `Host`, or a request from a web page |
         | 403 | `not_an_extension`, `pairing_denied`, `link_spent`, `other_user` | no token is given out |
-        | 404 | `no_such_rule`, `no_such_name`, `no_such_client`, `pairing_expired` | it is gone, or never was |
+        | 404 | `no_such_rule`, `no_such_name`, `no_such_client`, `pairing_expired`, `unknown_handle` | it is gone, or never was |
         | 404, 405 | `not_found`, `method_not_allowed` | no such route |
         | 413 | `too_large`, `too_many_names`, `too_many_aliases`, `name_too_long` | past a limit |
         | 415 | `not_json` | the content type is not `application/json` |
@@ -1037,7 +1037,8 @@ components:
         title: { type: string, description: "The video's, post's or room's. By default the context's." }
         parent: { type: string, description: The text of the comment that this one answers. }
         author:
-          type: object
+          description: A string is the name.
+          type: [object, string]
           properties:
             name: { type: string }
             level: { type: [integer, "null"], minimum: 0, maximum: 6 }

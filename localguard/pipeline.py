@@ -64,12 +64,12 @@ class Pipeline:
         _collect(running)
 
     def _explain(self, verdicts: Sequence[Verdict], request: Request) -> None:
-        """That takes a dozen more runs of a model, so it comes last, and only for categories that are on."""
+        """That takes a dozen more runs of a model, so it comes last, and only for findings that hide."""
         asked = defaultdict(list)
         for verdict in verdicts:
-            if verdict.findings and isinstance(item := verdict.item, Item):
+            if verdict.hide and isinstance(item := verdict.item, Item):
                 for index, finding in enumerate(verdict.findings):
-                    if finding.explained_by and request.policy.levels[item.kind].get(finding.category):
+                    if finding.explained_by and request.policy.hides([finding], item.kind):
                         asked[finding.explained_by].append((verdict, index, (item, finding)))
         for detector in self.detectors:
             if own := asked.get(detector.name):

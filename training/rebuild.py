@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from training.acrostic import build as acrostic
+from training.common.options import data_command, recipe_options
+from training.common.public import public_recipe
 from training.data.corpus import Sources
 from training.offense import build as offense
 from training.opinions import build as opinions
-from training.options import data_command, recipe_options
-from training.public import public_recipe
 from training.spam import build as spam
 
 # The second's and third's thresholds are fitted to the first.
@@ -36,6 +36,7 @@ def main(sources: Sources, work: Path, danmaku: Sequence[Path], out: Path, **rec
     Of --data, only the mirror of the research sets is read. Run it again to resume.
     """
     sources, work = public_recipe(sources, work, danmaku)
+    recipes["spam"] = recipes["spam"].for_public_data()
     for name, builder in _BUILDERS.items():
         builder.build(sources, recipes[name], work, out)
     click.echo(f'Done. Use them with: localguard --models "{out}"')

@@ -61,7 +61,7 @@ def judging_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--column", metavar="NAME", help="A table's text column, by its heading or by its number from 1."
     )
-    @click.option("--title", metavar="TEXT", help="The video's or post's title, which some detectors read.")
+    @click.option("--title", metavar="TEXT", help="The video's or post's title, for lines that have none.")
     @click.option("--merge", is_flag=True, help="Merge copies of a danmaku into one, with their count.")
     @settings_options
     @model_options

@@ -2,6 +2,8 @@
 
 # In the order of the model's outputs.
 LEARNED = ("abuse", "quarrel", "lewd", "ad", "junk", "spoiler")
+# The outputs that make a line hostile.
+HOSTILE = [LEARNED.index("abuse"), LEARNED.index("quarrel")]
 
 OFF, GENTLE, BALANCED, STRICT = range(4)
 LEVELS = (GENTLE, BALANCED, STRICT)

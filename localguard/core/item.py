@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, StrictInt, StrictStr, TypeAdapter, ValidationError
 
 from localguard.core.limits import LINKS, NAMES
 from localguard.core.messages import Message
@@ -28,6 +28,11 @@ class Author:
     level: Annotated[StrictInt, Field(ge=0, le=6)] | None = None
 
 
+def _named(author: Any) -> Any:
+    """Scraped comments often give the name alone."""
+    return {"name": author} if isinstance(author, str) else author
+
+
 @dataclass(slots=True)
 class Item:
     __pydantic_config__ = ConfigDict(allow_inf_nan=False)
@@ -49,7 +54,7 @@ class Item:
     title: Text = ""
     # The text of the comment that this one answers.
     parent: Text = ""
-    author: Author | None = None
+    author: Annotated[Author | None, BeforeValidator(_named)] = None
     pinned: bool = False
     # The site draws a link as its target's title, so the text lacks the URL.
     links: Annotated[tuple[Text, ...], Field(max_length=LINKS, fail_fast=True)] = ()

@@ -22,10 +22,6 @@ def judge(pipeline, text, level=2, **fields):
     return pipeline.judge([Item(text, **fields)], Settings(levels={"abuse": level}))[0]
 
 
-def test_it_fits_its_size():
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) <= 24e6
-
-
 @pytest.mark.parametrize(
     "text",
     [

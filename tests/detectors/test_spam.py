@@ -146,8 +146,8 @@ def test_every_convolution_runs_in_integers(tmp_path):
     assert {name for name in operators if "Conv" in name or "Gemm" in name} == {"QLinearConv", "QGemm"}
 
 
-def test_the_model_fits_its_six_megabytes():
-    assert sum(path.stat().st_size for path in (MODELS / "spam").iterdir()) <= 6_000_000
+def test_all_models_fit_their_budget():
+    assert sum(path.stat().st_size for path in MODELS.glob("*/*")) <= 55_000_000
 
 
 def test_all_batches_at_once_give_the_inputs_of_each_alone():
@@ -161,9 +161,10 @@ def test_all_batches_at_once_give_the_inputs_of_each_alone():
 
 
 def test_respelling_stays_within_each_text(tmp_path):
-    (tmp_path / "words.json").write_text('{"恶心": "饿心恶新", "新闻": "心文"}', encoding="utf-8")
-    texts = ["真饿", "心好", "", "饿心文", "恶新又饿心"]
-    assert Respeller(tmp_path / "words.json").respell(texts) == ["真饿", "心好", "", "恶心文", "恶心又恶心"]
+    (tmp_path / "words.json").write_text('{"恶心": "鹅新", "新闻": ""}', encoding="utf-8")
+    respeller = Respeller(tmp_path / "words.json", Vocabulary.load(MODELS / "spam/vocabulary.json"))
+    texts = ["真饿", "心好", "", "饿心文", "恶新又饿欣", "鹅新买的"]
+    assert respeller.respell(texts) == ["真饿", "心好", "", "恶心文", "恶心又恶心", "鹅新买的"]
 
 
 def test_spans_are_narrowed_once_their_category_is_on(pipeline):

@@ -60,7 +60,7 @@ def test_only_marked_lines_reach_the_disk_or_the_log(home, tmp_path, monkeypatch
     assert [text for text in (*WATCHED, MARKED, UNMARKED) if text.encode() in written] == [MARKED]
 
 
-@pytest.mark.parametrize("module", ["localguard.pipeline", "training.export"])
+@pytest.mark.parametrize("module", ["localguard.pipeline", "training.common.export"])
 def test_onnx_runtime_starts_no_telemetry(tmp_path, module):
     """Left to itself, it makes a device id and a queue of reports in the user's folder, and sends them."""
     environment = os.environ | {

@@ -2,14 +2,17 @@ import json
 import random
 import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from localguard.core.categories import LEARNED
 from localguard.core.errors import BadInputError
 from training.data import own, research_sets
 from training.data.corpus import Sources, guide_examples, load_corpus
 from training.data.disguise import Disguiser
+from training.data.passes import apply_passes, read_passes
 from training.data.patterns import expand
 from training.data.rows import Row, read_rows, targets, text_hash
 
@@ -60,21 +63,25 @@ def test_targets_tell_unsure_from_unknown():
     )
 
 
-def test_labels_find_their_lines_by_hash():
-    named, others = own.apply_labels(
-        [Row("甲"), Row("乙"), Row("丙")], {text_hash("甲"): "Aq", text_hash("乙"): ""}
-    )
-    assert (named, others) == ([Row("甲", ("abuse",), ("quarrel",)), Row("乙")], [Row("丙")])
+def test_labels_find_their_lines_by_hash_and_passes_are_averaged():
+    rows = [Row("甲", unknown=LEARNED), Row("乙", ("junk",)), Row("丙"), Row("丁")]
+    passes = {text_hash("甲"): ["Aq", "AQ"], text_hash("乙"): [""], text_hash("丁"): ["", "X"]}
+    (first, second), others = apply_passes(rows, passes)
+    assert (first.labels, first.unknown, first.agreement[:3]) == (("abuse", "quarrel"), (), (1, 0.75, 0))
+    assert (second.labels, second.unsure) == ((), ("junk",))
+    assert others == [Row("丙")]
+
+
+def test_the_withdrawn_files_are_not_pinned():
+    pins = json.loads(Path(own.__file__).with_name("pins.json").read_bytes())
+    names = {Path(path).stem for path in pins["chineseharm-bench"]["sha256"]}
+    assert names.isdisjoint({"bench", "低俗色情"})
 
 
 def test_the_committed_labels_and_examples_are_well_formed():
-    train, test = own.read_labels("train"), own.read_labels("test")
-    assert train.keys().isdisjoint(test)
-    assert all(
-        re.fullmatch("[0-9a-f]{12}[AQLDJSaqldjs]*", digest + codes)
-        for digest, codes in (train | test).items()
-    )
-    assert sum("S" in codes for codes in test.values()) >= 200
+    for path in Path(own.__file__).parent.glob("labels/passes/*.tsv"):
+        assert re.fullmatch(r"(?:[0-9a-f]{12}(?:\t[AQLDJSaqldjsX]+)?\n)++", path.read_text(encoding="ascii"))
+    assert sum("S" in codes for (codes,) in read_passes("test").values()) >= 200
     written = Counter(bool(row.labels) for row in set(own.written_examples()) if row.normalised)
     assert min(written[True], written[False]) >= 5000
 
@@ -113,8 +120,8 @@ def test_patterns_expand_to_their_choices():
     }
 
 
-def test_disguises_come_in_every_kind():
-    disguiser, rng = Disguiser(Counter("妈麻"), {"妈": ["女", "马"]}, {"妈": "码"}), random.Random(0)
+def test_disguises_come_in_every_kind(tiny_upstream):
+    disguiser, rng = Disguiser([Row("妈麻")], tiny_upstream), random.Random(0)
     assert {disguiser.disguise("妈", rng) for _ in range(2000)} >= {
         "麻",
         "码",

@@ -15,16 +15,14 @@ from training.experiments.ruddit.annotations import Rescoring
 from training.experiments.ruddit.variants import VARIANTS
 from training.experiments.transfer.languages import spellings, splits
 from training.experiments.transfer.spaces import bottleneck, merge_heights
-from training.experiments.trials import RESULTS, Results
+from training.experiments.trials import PAGE, RESULTS, Results
 from training.offense.sets import Example
-from training.tables import PAGE
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_the_docs_show_the_committed_results(name, tmp_path):
     report = "\n\n".join(EXPERIMENTS[name](Recipe()).report(Results(RESULTS), tmp_path))
-    page = PAGE.parents[1] / "training" / "experiments" / "README.md"
-    assert f"<!-- {name} -->\n{report}\n<!-- /{name} -->" in page.read_text(encoding="utf-8")
+    assert f"<!-- {name} -->\n{report}\n<!-- /{name} -->" in PAGE.read_text(encoding="utf-8")
 
 
 def test_every_committed_result_has_the_recipes_sizes():
@@ -36,8 +34,8 @@ def test_every_committed_result_has_the_recipes_sizes():
 
 @pytest.fixture
 def run(invoke, tmp_path, toy_bert, toy_xlmr, monkeypatch):
-    monkeypatch.setattr("training.metrics._RESAMPLES", 3)
-    sizes = {"mbert": toy_bert, "bert": toy_bert, "xlmr": toy_xlmr, "showings": 30, "sample_lines": 30}
+    monkeypatch.setattr("training.common.metrics._RESAMPLES", 3)
+    sizes = {"mbert": toy_bert, "bert": toy_bert, "xlmr": toy_xlmr, "repeats": 30, "sample_lines": 30}
     sizes |= dict.fromkeys(("mbert_layers", "bert_layers", "xlmr_layers", "bilstm_epochs"), 1)
     sizes |= {"embedded_lines": 20, "work": tmp_path, "results": tmp_path / "results"}
     return lambda *arguments, **more: invoke(main, *arguments, **sizes | more)

@@ -3,13 +3,14 @@ import pytest
 import torch
 
 from localguard.core.categories import LEARNED
+from localguard.detectors.spam.thresholds import levels_of
 from localguard.inference.activations import probability
-from training.blocklist import Blocklist
+from training.common.loop import fit
+from training.common.metrics import average_precision, rate
+from training.common.thresholds import SPENT, fit_levels, fit_thresholds
 from training.data.rows import Row
-from training.loop import fit
-from training.metrics import average_precision, rate
-from training.score import natural_rates
-from training.thresholds import SPENT, fit_thresholds
+from training.evaluation.blocklist import Blocklist
+from training.evaluation.product import natural_rates
 
 
 def train_line(checkpoint, stop_after=None):
@@ -53,10 +54,20 @@ def test_thresholds_spend_the_budgets_and_no_more():
     thresholds = fit_thresholds(rows, logits)
     assert thresholds.calibration["junk"] == pytest.approx((1 / 1.5, -1 / 1.5), abs=0.15)
     harmless = logits[~drawn.any(1)]
-    levels = thresholds.levels(thresholds.calibrate(harmless), np.zeros(len(harmless), dtype=bool))
+    levels = levels_of(thresholds.calibrate(harmless), ["danmaku"] * len(harmless), thresholds.log_odds)
     for level, budget in ((1, 0.003), (2, 0.01), (3, 0.03)):
-        assert 0.9 * SPENT * budget <= (levels <= level).any(1).mean() <= SPENT * budget
+        assert 0.9 * SPENT["danmaku"] * budget <= (levels <= level).any(1).mean() <= SPENT["danmaku"] * budget
         assert (levels[:, LEARNED.index("junk")] <= level).mean() <= budget / 2
+
+
+def test_each_kind_has_thresholds_of_its_own():
+    rng = np.random.default_rng(0)
+    rows = [Row("好", kind=kind) for kind in ("danmaku", "live") for _ in range(3000)]
+    log_odds = rng.normal(-4, 1.5, (len(rows), len(LEARNED)))
+    log_odds[3000:] += 2
+    thresholds = fit_levels(rows, np.stack([log_odds] * 3))
+    assert thresholds["live"]["abuse"][1] > thresholds["danmaku"]["abuse"][1] + 1.5
+    assert (levels_of(log_odds[3000:], ["live"] * 3000, thresholds) <= 2).any(1).mean() <= 0.01
 
 
 def test_rates_count_random_lines_of_one_kind_and_keep_unsure_ones_apart():

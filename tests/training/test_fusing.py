@@ -5,9 +5,9 @@ import torch
 
 from localguard.detectors.spam.features import Vocabulary
 from localguard.inference.device import Session
-from training.export import export_float, quantize
-from training.fusing import streamline
+from training.common.export import export_float, quantize
 from training.spam.cells import NO_CELLS, Architecture, Edge
+from training.spam.fusing import streamline
 from training.spam.network import WIDTH, PlainEmbeddings, Student
 
 POOLING = Architecture(

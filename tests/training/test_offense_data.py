@@ -1,10 +1,9 @@
-from types import SimpleNamespace
+from collections import Counter
 
 import numpy as np
 
-from training.data.rows import Row
 from training.offense import sets
-from training.offense.thresholds import fit_thresholds
+from training.offense.samples import Samples
 
 
 def test_the_benchmarks_are_read_as_their_files_are_written(tiny_upstream):
@@ -33,16 +32,14 @@ def test_ruddits_test_part_is_kept_apart_and_deleted_comments_are_dropped(tiny_u
     assert len(trained | tested) == 20
 
 
-def test_thresholds_fit_stand_ins_which_hold_no_comments_and_leave_abuse_open():
-    def logits(texts, columns):
-        return np.array([[2.0 if "坏" in text else -2.0] * columns for text in texts])
+def test_a_heated_subject_teaches_no_abuse(tiny_upstream):
+    offensive, friendly = (each for each in sets.training_parts(tiny_upstream) if each.source == "cold")
+    assert (offensive.offensive, np.isnan(offensive.abuse), friendly.abuse) == (True, True, 0)
 
-    small = SimpleNamespace(detect=lambda texts, _: ([], 0.5 + logits(texts, 6) / 10))
-    model = SimpleNamespace(outputs=lambda texts: logits(texts, 3))
-    validation = [sets.Example("坏话", "cold", 1, 1), sets.Example("好话", "cold", 0, 0)]
-    judged = [Row("好话"), Row("坏话", ("abuse",))] * 50
-    thresholds = fit_thresholds(judged, validation, small, model)
-    assert thresholds.weights["comment"] == thresholds.weights["danmaku"] != (0.5, 0.5, 0)
 
-    quarrels = [Row("坏话", ("quarrel",), unknown=("abuse",))] * 50
-    assert fit_thresholds(judged + quarrels, validation, small, model) == thresholds
+def test_a_lines_repeats_are_spread_over_the_epochs():
+    examples = [sets.Example(f"line {number}", "olid") for number in range(50)]
+    samples = Samples(examples, [3.0] * 50, [], None)
+    epochs = [Counter(sample.spelling for sample in samples.draw(epoch, 8, 1)) for epoch in range(8)]
+    assert set(sum(epochs, Counter()).values()) == {3}
+    assert max(max(epoch.values()) for epoch in epochs) == 1

@@ -10,13 +10,13 @@ from localguard.core.errors import BadInputError
 from localguard.detectors.opinion.graph import Graph
 from training.data.corpus import Sources
 from training.opinions import bilibili, research_sets
-from training.opinions.lessons import gather
+from training.opinions.corpus import gather
+from training.opinions.fine_tuning import gold_graph
 from training.opinions.recipe import Recipe
 from training.opinions.rewriting import maskable
 from training.opinions.run import Run
+from training.opinions.samples import with_other_names
 from training.opinions.sentences import Sentence, Tuple
-from training.opinions.showings import with_other_names
-from training.opinions.teaching import gold_graph
 
 
 def sentence(line):
@@ -111,11 +111,11 @@ def test_test_lines_and_names_are_not_trained_on(tiny_upstream, tmp_path):
     }
     for part, lines in files.items():
         (folder / f"{part}.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    lessons = gather(Sources(tiny_upstream, folder.parent), [])
-    assert [each.text for each in lessons.sentences + lessons.held_out if each.source == "bilibili"] == [
+    samples = gather(Sources(tiny_upstream, folder.parent), [])
+    assert [each.text for each in samples.sentences + samples.held_out if each.source == "bilibili"] == [
         "另一句"
     ]
-    assert name not in lessons.names
+    assert name not in samples.names
 
 
 def test_danmaku_added_after_a_first_run_are_parsed_for_the_student(tiny_upstream, tmp_path, monkeypatch):

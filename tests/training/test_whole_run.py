@@ -20,6 +20,8 @@ from training import rebuild
 from training.data import own
 from training.data.rows import Row
 from training.opinions import bilibili
+from training.opinions.recipe import Recipe as OpinionsRecipe
+from training.opinions.restoring import restore_student
 from training.opinions.sentences import Sentence
 from training.spam.cells import Architecture
 
@@ -27,7 +29,7 @@ WORDS = [chr(0x5500 + n) + chr(0x5600 + n) for n in range(12)]
 SIZES = {
     "spam": {
         "teacher_layers": 2,
-        "teacher_epochs": 1,
+        "teacher_tokens": 20_000,
         "search_share": 0.1,
         "epochs": 1,
         "ngram_buckets": 100,
@@ -37,10 +39,11 @@ SIZES = {
         "teacher_tokens": 3000,
         "scored_tokens": 3000,
         "student_layers": 1,
-        "showings": 4,
+        "repeats": 4,
+        "epochs": 1,
     },
     "acrostic": {"poems": 20_000, "slots": 50_000},
-    "opinions": {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_showings": 3},
+    "opinions": {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_repeats": 3},
 }
 
 
@@ -84,7 +87,7 @@ def models(tmp_path_factory, invoke, toy_bert, toy_xlmr):
         patch.setattr(bilibili, "written", opinions)
         patch.setattr(bilibili, "written_names", lambda: ["春风", "秋月"])
         patch.setattr("training.offense.run._STUDENT_RATE", 1e-2)
-        patch.setattr("training.opinions.teaching._HEAD_RATE", 1e-2)
+        patch.setattr("training.opinions.fine_tuning._HEAD_RATE", 1e-2)
         invoke(
             rebuild.main,
             danmaku_file(folder / "video.xml"),
@@ -136,7 +139,7 @@ def test_the_opinion_parser_learned(models):
 @pytest.mark.parametrize(
     ("name", "source"),
     [
-        ("spam", "| examples in"),
+        ("spam", "| examples and"),
         ("offense", "| OLID"),
         ("acrostic", "20,000 poems"),
         ("opinions", "| OpeNER"),
@@ -144,7 +147,7 @@ def test_the_opinion_parser_learned(models):
 )
 def test_a_card_lists_what_its_model_learned_from(models, name, source):
     assert source in card(models, name)
-    assert "| bilibili danmaku and comments |" not in card(models, name)
+    assert "| bilibili danmaku" not in card(models, name)
 
 
 @pytest.mark.parametrize("name", SIZES)
@@ -161,3 +164,11 @@ def test_a_bad_danmaku_file_is_named(invoke, tmp_path):
     (tmp_path / "mine.jsonl").write_text('{"text": "好"}\n{"txt": "好"}\n', encoding="utf-8")
     output = invoke(rebuild.main, tmp_path / "mine.jsonl", status=2, work=tmp_path, out=tmp_path / "models")
     assert "mine.jsonl: line 2" in output
+
+
+def test_an_exported_opinion_parser_reads_back(models, toy_xlmr):
+    student = restore_student(
+        models / "opinions", OpinionsRecipe(student=str(toy_xlmr), student_layers=1)
+    ).eval()
+    ((opinion,),) = student.parse(["春风鲸山水"])
+    assert (opinion.expression, opinion.polarity) == (((2, 3),), "negative")

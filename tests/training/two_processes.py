@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
-from training.loop import fit
-from training.processes import in_main_process, processes
+from training.common.loop import fit
+from training.common.processes import in_main_process, processes
 
 
 def train(batches, checkpoint, stop_at=None):

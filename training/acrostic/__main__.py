@@ -6,8 +6,8 @@ import click
 
 from training.acrostic.build import build
 from training.acrostic.run import Recipe
+from training.common.options import data_command, out_option, recipe_options
 from training.data.corpus import Sources
-from training.options import data_command, out_option, recipe_options
 
 
 @data_command

@@ -8,9 +8,9 @@ from training.acrostic.card import write_card
 from training.acrostic.network import crf_loss
 from training.acrostic.run import Recipe, Run
 from training.acrostic.thresholds import fit_thresholds
+from training.common.export import save_thresholds
+from training.common.processes import in_main_process
 from training.data.corpus import Sources
-from training.export import save_thresholds
-from training.processes import in_main_process
 
 
 def build(sources: Sources, recipe: Recipe, work: Path, out: Path) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from training.acrostic.run import Run
-from training.cards import NOT_OURS, OURS, fill_card, megabytes
+from training.common.cards import NOT_OURS, OURS, fill_card, megabytes
 
 
 def write_card(run: Run, folder: Path) -> None:

@@ -17,8 +17,8 @@ from localguard.detectors.acrostic.tagger import encode
 from training.acrostic.making import Maker
 from training.acrostic.material import Part, Sample
 from training.acrostic.network import BiLstmCrf
-from training.export import quantize_weights
-from training.loop import device_of, fit
+from training.common.export import quantize_weights
+from training.common.loop import device_of, fit
 
 _BATCH = 96
 POEMS_AN_EPOCH = 60_000

@@ -8,9 +8,9 @@ from localguard.detectors.acrostic.phrasing import Phrasing
 from training.acrostic.counting import count_phrasing
 from training.acrostic.fitting import Loss, export_tagger, train_tagger
 from training.acrostic.material import Material, gather
+from training.common.processes import in_main_process
 from training.data.corpus import Sources, load_corpus
 from training.data.rows import text_hash
-from training.processes import in_main_process
 
 
 @dataclass(frozen=True)

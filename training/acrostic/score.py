@@ -25,11 +25,11 @@ from training.acrostic.material import Part, Sample, development_poems
 from training.acrostic.network import tagwise_loss
 from training.acrostic.run import Recipe, Run
 from training.acrostic.typed import as_typed
+from training.common.metrics import rate
+from training.common.options import data_command, report_options
+from training.common.tables import percent, show, table
 from training.data.corpus import Sources
-from training.metrics import rate
-from training.options import data_command, report_options
-from training.score import development_set
-from training.tables import percent, show, table
+from training.evaluation.product import development_set
 
 _MADE_POEMS = 4000
 _POEMS_A_PHRASE = 3
@@ -133,7 +133,7 @@ def _cost(sources: Sources, models: Path, detector: AcrosticReader) -> str:
         whole.append(time.process_time() - start)
         start = time.process_time()
         found = [poems for text in texts if (poems := find_poems(text, "danmaku"))]
-        detector.detect(found)
+        detector.read(found)
         own.append(time.process_time() - start)
     return (
         f"Of {len(texts):,} random dev danmaku, {len(found) / len(texts):.1%} are shaped like a poem. "

@@ -8,7 +8,7 @@ import click
 from localguard.formats.lines import read_lines
 from training.best_worst.scaling import make_tuples, scores, split_half_reliability
 from training.best_worst.sheets import COLUMNS, read_choices, write_sheet
-from training.options import telling_errors
+from training.common.options import telling_errors
 
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 

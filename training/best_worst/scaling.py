@@ -56,7 +56,7 @@ def make_tuples(items: Iterable[str], seed: int) -> list[tuple[str, ...]]:
 
 
 def scores(choices: Iterable[Choice], skipped: Collection[str] = ()) -> dict[str, float]:
-    """The share of its showings in which an item was best, less the share in which it was worst."""
+    """The share of its repeats in which an item was best, less the share in which it was worst."""
     seen: Counter[str] = Counter()
     balance: Counter[str] = Counter()
     for items, best, worst in choices:

@@ -1,7 +1,6 @@
 """Gathers every source of lines, and keeps what is tested on away from what is trained on."""
 
 import unicodedata
-from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,17 +8,21 @@ from pathlib import Path
 from localguard.core.categories import LEARNED
 from localguard.core.errors import BadInputError
 from training.data import own, research_sets
+from training.data.passes import apply_passes, read_passes
 from training.data.patterns import generated_rows
-from training.data.rows import STAND_IN, Row, in_share, read_danmaku, read_rows
+from training.data.rows import FORUM, STAND_IN, Row, in_share, read_danmaku, read_rows
 from training.data.upstream import Upstream
 
-_HELD_OUT_SHARE = 0.17
+_HELD_OUT_SHARE = 0.12
+KINDS_OF_FAULT = Path(__file__).parents[1] / "evaluation" / "kinds.jsonl"
+_POOL = "pool"
+_DICTIONARY_LINES = 100_000
 
 
 @dataclass(frozen=True)
 class Sources:
     upstream: Upstream
-    # Holds `labelled/{train,dev,common}.jsonl` and `unlabelled.jsonl`; any of them may be missing.
+    # Holds `labelled/`, `context/` and `unlabelled.jsonl`; any of their files may be missing.
     bilibili: Path | None = None
     labelled: Sequence[Path] = ()
     # Unlabelled files, in any format that the product reads.
@@ -28,12 +31,15 @@ class Sources:
     stand_ins: bool = False
 
     def path(self, name: str) -> Path | None:
-        path = self.bilibili and self.bilibili / f"{name}.jsonl"
-        return path if path and path.exists() else None
+        paths = self.bilibili.glob(f"{name}.jsonl*") if self.bilibili else ()
+        return min(paths, default=None)
 
     def rows(self, name: str) -> list[Row]:
         path = self.path(name)
-        return read_rows(path, labelled=name != "unlabelled") if path else []
+        return read_rows(path, labelled=not name.endswith("unlabelled")) if path else []
+
+    def development_set(self) -> list[Row]:
+        return self.rows("labelled/dev") + self.rows("context/dev")
 
     def unlabelled(self) -> list[Row]:
         own_lines = {row.text: row for path in self.danmaku for row in read_danmaku(path)}
@@ -44,7 +50,7 @@ class Sources:
 class Corpus:
     labelled: list[Row]
     unlabelled: list[Row]
-    # Whole videos, for choosing between models and for fitting thresholds.
+    # For choosing between models and for fitting thresholds.
     held_out: list[Row]
 
 
@@ -53,62 +59,60 @@ def guide_examples() -> list[Row]:
     return read_rows(Path(__file__).with_name("guide_examples.jsonl"))
 
 
-def set_aside(sources: Sources, name: str) -> list[Row]:
-    """The pool's lines that `labels/<name>.tsv` keeps for testing."""
-    return _split_pool(sources, name)[0]
-
-
-def held_out_rows(sources: Sources) -> list[Row]:
-    """Budgets are spent on the lines drawn at random, and harmless stand-ins are the nearest to those."""
-    return [
-        replace(row, sample="random") if row.sample == STAND_IN and row.harmless else row
-        for row in _real(sources)
-        if in_share(row.video or row.text, _HELD_OUT_SHARE)
-    ]
+def set_aside(sources: Sources) -> list[Row]:
+    """Real lines of the rare categories, which `labels/test.tsv` keeps for testing."""
+    return apply_passes(_unknown(sources.unlabelled()), read_passes("test"))[0]
 
 
 def load_corpus(sources: Sources) -> Corpus:
-    real, held_out = _real(sources), held_out_rows(sources)
-    if not any(row.harmless and row.sample == "random" for row in held_out):
+    passes = read_passes("passes/*")
+    kept_for_tests, pool = apply_passes(_unknown(sources.unlabelled()), read_passes("test"))
+    # Together these two files hold all that their videos have, so they show natural rates.
+    whole_videos = [
+        row if row.sample == FORUM else replace(row, sample="random") for row in sources.rows("context/train")
+    ]
+    whole_videos += _unknown(sources.rows("context/unlabelled"))
+    real = [row for part in apply_passes([*_real(sources), *whole_videos, *pool], passes) for row in part]
+    held_out = [row for row in real if _is_held_out(row) and len(row.unknown) < len(LEARNED)]
+    if not any(row.harmless and row.sample in ("random", STAND_IN) for row in held_out):
         raise BadInputError(
             "Thresholds are fitted on harmless lines of held-out videos, and there are none. "
             "Give more labelled lines, from more videos, with --data or --labelled. "
             "`python -m training.rebuild` needs none."
         )
-    kept_for_tests, pool = _split_pool(sources, "test", "comments")
-    our_labels = own.read_labels("train")
-    newly_labelled, pool = own.apply_labels(pool, our_labels)
     harm, harm_test = research_sets.chinese_harm(sources.upstream)
-    research = [*harm, *research_sets.offensive_comments(sources.upstream)]
-    relabelled, research = own.apply_labels(research, our_labels)
+    relabelled, research = apply_passes([*harm, *research_sets.offensive_comments(sources.upstream)], passes)
 
-    tested = [*sources.rows("labelled/dev"), *kept_for_tests, *harm_test, *guide_examples()]
+    tested = [*sources.development_set(), *kept_for_tests, *harm_test, *guide_examples()]
+    tested += read_rows(KINDS_OF_FAULT, labelled=False)
     tested += [Row(text) for pair in research_sets.disguised_pairs(sources.upstream) for text in pair]
     taken = {key for row in tested for key in near_keys(row)}
     held_out_texts = {row.normalised for row in held_out}
 
-    def trainable(rows: Iterable[Row]) -> list[Row]:
+    def trainable(rows: Iterable[Row], also_held_out: bool = False) -> list[Row]:
         return [
             row
             for row in rows
-            if row.normalised and row.normalised not in held_out_texts and taken.isdisjoint(near_keys(row))
+            if row.normalised
+            and (also_held_out or row.normalised not in held_out_texts)
+            and taken.isdisjoint(near_keys(row))
         ]
 
-    labelled = trainable(
-        [
-            *real,
-            *newly_labelled,
-            *(() if sources.stand_ins else own.written_examples()),
-            *generated_rows([row.normalised for row in real]),
-            *relabelled,
-            *research,
-        ]
-    )
-    # The commonest lines are a regression set: they are trained on even where a held-out video has them.
-    labelled += [
-        row for row in sources.rows("labelled/common") if row.normalised and taken.isdisjoint(near_keys(row))
+    real = trainable(row for row in real if not _is_held_out(row))
+    labelled = [row for row in real if len(row.unknown) < len(LEARNED)]
+    made = [
+        *(() if sources.stand_ins else own.written_examples()),
+        *generated_rows([row.normalised for row in labelled[:_DICTIONARY_LINES]]),
     ]
-    return Corpus(labelled, trainable(pool), held_out)
+    labelled += trainable([*made, *relabelled, *research])
+    # The commonest lines are a regression set: they are trained on even where a held-out video has them.
+    labelled += trainable(sources.rows("labelled/common"), also_held_out=True)
+    return Corpus(
+        labelled,
+        [row for row in real if len(row.unknown) == len(LEARNED)],
+        # Budgets are spent on the lines drawn at random, and harmless stand-ins are the nearest to those.
+        [replace(row, sample="random") if row.sample == STAND_IN else row for row in held_out],
+    )
 
 
 def _real(sources: Sources) -> list[Row]:
@@ -118,10 +122,15 @@ def _real(sources: Sources) -> list[Row]:
     return rows
 
 
-def _split_pool(sources: Sources, *names: str) -> tuple[list[Row], list[Row]]:
-    """The unlabelled lines that those files of labels set aside, and the others."""
-    pool = [replace(row, unknown=LEARNED, sample="pool") for row in sources.unlabelled()]
-    return own.apply_labels(pool, ChainMap(*map(own.read_labels, reversed(names))))
+def _unknown(rows: Iterable[Row]) -> list[Row]:
+    """A line that names no video was drawn in no known way, and is never held out."""
+    return [replace(row, unknown=LEARNED, sample=row.sample if row.video else _POOL) for row in rows]
+
+
+def _is_held_out(row: Row) -> bool:
+    """Whole videos and rooms. Comments come from too few videos for that, so they go one by one."""
+    group = row.video if row.video and row.kind != "comment" else row.text
+    return row.sample not in (_POOL, FORUM) and in_share(group, _HELD_OUT_SHARE)
 
 
 def near_keys(row: Row) -> set[str]:

@@ -1,40 +1,40 @@
-"""Our own data, all of it model-made: written examples, and labels for lines that we may not copy."""
+"""Our own written examples, all of them model-written."""
 
-from collections.abc import Iterator, Mapping
+import csv
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from training.data.rows import Row, text_hash
+from localguard.core.item import Kind
+from training.data.rows import Row
 
 _FOLDER = Path(__file__).parent
-_CODES = {"A": "abuse", "Q": "quarrel", "L": "lewd", "D": "ad", "J": "junk", "S": "spoiler"}
 # A line written for one category was not checked for its neighbour.
 _NEIGHBOURS = {"abuse": ("quarrel",), "quarrel": ("abuse",), "lewd": ("abuse",), "ad": ("junk",)}
+_SCARCE = re.compile(
+    "expos|gesture|lottery|chain|bot|mashing|shopping|against|request|source|name|mention|stock"
+)
 
 
 def written_examples(folder: str = "written") -> Iterator[Row]:
     """`<folder>/<labels joined by +>/<topic>.txt` holds one example a line."""
     for path in sorted(_FOLDER.glob(f"{folder}/*/*.txt")):
-        labels = () if path.parent.name == "harmless" else tuple(path.parent.name.split("+"))
+        kind: Kind = "live" if path.name.startswith("live-") else "danmaku"
         for line in path.read_text(encoding="utf-8").splitlines():
-            yield Row(line, labels, unknown=_NEIGHBOURS.get(path.parent.name, ()), sample="written")
+            yield replace(_written(line, path.parent.name, kind), is_scarce=bool(_SCARCE.search(path.stem)))
+    if folder == "written":
+        yield from _stance_pairs()
 
 
-def read_labels(name: str) -> dict[str, str]:
-    """`labels/<name>.tsv`: a text's hash, then one letter a category, in lower case where unsure."""
-    lines = (_FOLDER / "labels" / f"{name}.tsv").read_text(encoding="ascii").splitlines()
-    return {digest: codes.strip() for digest, _, codes in (line.partition("\t") for line in lines)}
+def _stance_pairs() -> Iterator[Row]:
+    """The same subject, once hostile and once civil, so that a model cannot learn the subject instead."""
+    with (_FOLDER / "stance_pairs.tsv").open(encoding="utf-8", newline="") as file:
+        for pair in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            yield _written(pair["hostile"], pair["labels"])
+            yield _written(pair["civil"], "harmless")
 
 
-def apply_labels(rows: list[Row], labels: Mapping[str, str]) -> tuple[list[Row], list[Row]]:
-    """The rows that `labels` names, with those labels, and the other rows."""
-    named, others = [], []
-    for row in rows:
-        codes = labels.get(text_hash(row.text))
-        if codes is None:
-            others.append(row)
-        else:
-            sure = tuple(category for code, category in _CODES.items() if code in codes)
-            unsure = tuple(category for code, category in _CODES.items() if code.lower() in codes)
-            named.append(replace(row, labels=sure, unsure=unsure, unknown=()))
-    return named, others
+def _written(text: str, labels: str, kind: Kind = "danmaku") -> Row:
+    named = () if labels == "harmless" else tuple(labels.split("+"))
+    return Row(text, named, unknown=_NEIGHBOURS.get(labels, ()), kind=kind, sample="written")

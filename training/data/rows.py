@@ -1,5 +1,6 @@
 """A line with what is known of it, and the JSON Lines files that hold such lines."""
 
+import gzip
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from pydantic import TypeAdapter, ValidationError
 from localguard.core.categories import LEARNED
 from localguard.core.errors import BadInputError
 from localguard.core.item import BadItem, Kind, describe
-from localguard.formats.lines import read_lines
 from localguard.formats.reading import file_items, read_file
 from localguard.text.normalisation import normalise
 
@@ -25,6 +25,8 @@ UNSURE_TARGET = 0.5
 OTHER_SOURCES = ("written", "generated", "chineseharm", "cold", "swsr")
 # A written line that is treated as a real one, where there are no others.
 STAND_IN = "stand-in"
+# Posts from other sites. They are read as comments, but show nothing of bilibili's rates.
+FORUM = "forum"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,12 @@ class Row:
     sample: str = "random"
     video: str = ""
     count: int = 1
+    title: str = ""
+    parent: str = ""
+    # In the order of `LEARNED`: the mean over several labelling passes, where there were several.
+    agreement: tuple[float, ...] = ()
+    # A written line of a kind that real data hardly has.
+    is_scarce: bool = False
 
     def __post_init__(self) -> None:
         if strange := {*self.labels, *self.unsure, *self.unknown} - set(LEARNED):
@@ -50,6 +58,14 @@ class Row:
     @property
     def is_real(self) -> bool:
         return self.sample not in OTHER_SOURCES
+
+    @property
+    def source(self) -> str:
+        return self.video.partition("/")[0]
+
+    @property
+    def is_hostile(self) -> bool:
+        return "abuse" in self.labels or "quarrel" in self.labels
 
     @property
     def harmless(self) -> bool:
@@ -66,7 +82,9 @@ def read_records(path: Path, shape: type[Record]) -> Iterator[Record]:
 def read_rows(path: Path, *, labelled: bool = True) -> list[Row]:
     def parse(line: str) -> Row:
         fields = _OBJECT.validate_json(line)
-        row = _ROW.validate_python(fields)
+        if fields.get("kind") == FORUM:
+            fields |= {"kind": "comment", "sample": FORUM}
+        row = _ROW.validate_python({name: value for name, value in fields.items() if value is not None})
         # A misspelt key would make every line harmless.
         if labelled and "labels" not in fields:
             raise ValueError('"labels" is missing; a harmless line has [].')
@@ -84,8 +102,8 @@ def read_danmaku(path: Path) -> Iterator[Row]:
 
 
 def _parsed_lines(path: Path, parse: Callable[[str], Record]) -> Iterator[Record]:
-    with path.open("rb") as file:
-        for number, line in enumerate(read_lines(file, str(path)), 1):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, 1):
             try:
                 if line.strip():
                     yield parse(line)
@@ -105,9 +123,12 @@ def in_share(name: str, share: float) -> bool:
 
 
 def targets(rows: Sequence[Row]) -> Floats:
-    """[rows, categories]: 1, 0, `UNSURE_TARGET`, or NaN where unknown."""
+    """[rows, categories]: 1, 0, `UNSURE_TARGET` or the passes' mean, and NaN where unknown."""
     values = np.zeros((len(rows), len(LEARNED)), dtype=np.float32)
     for index, row in enumerate(rows):
+        if row.agreement:
+            values[index] = row.agreement
+            continue
         for categories, value in ((row.unknown, np.nan), (row.unsure, UNSURE_TARGET), (row.labels, 1)):
             for category in categories:
                 values[index, LEARNED.index(category)] = value

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from training.common.loop import keep_freed_memory
+from training.common.options import data_command, recipe_options
+from training.common.processes import in_main_process
+from training.common.tables import show
 from training.data.corpus import Sources
 from training.experiments.catalogue import EXPERIMENTS
 from training.experiments.recipe import Recipe
-from training.experiments.trials import RESULTS, Results
-from training.loop import keep_freed_memory
-from training.options import data_command, recipe_options
-from training.processes import in_main_process
-from training.tables import PAGE, show
+from training.experiments.trials import PAGE, RESULTS, Results
 
 
 @data_command
@@ -27,7 +27,7 @@ from training.tables import PAGE, show
     type=click.Path(file_okay=False, path_type=Path),
     help="By default the committed ones. An empty folder repeats every trial.",
 )
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables and plots into docs/.")
+@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables and plots into its README.")
 @recipe_options(Recipe)
 def main(
     sources: Sources,
@@ -63,7 +63,7 @@ def main(
         images = (PAGE.parent if to_docs else work) / "images"
         images.mkdir(parents=True, exist_ok=True)
         for name, experiment in experiments.items():
-            show(name, experiment.report(results, images), to_docs)
+            show(name, experiment.report(results, images), to_docs, PAGE)
             click.echo()
         click.echo(f"Plots go to {images}. Still to run: {', '.join(missing()) or 'nothing'}.", err=True)
 

@@ -1,7 +1,8 @@
-"""The experiments by name, which is also that of their place in the docs."""
+"""The experiments by name, which is also that of their table in the README."""
 
 from collections.abc import Callable
 
+from training.experiments.context import context
 from training.experiments.opinions.tables import opinions
 from training.experiments.public import public
 from training.experiments.recipe import Recipe
@@ -18,4 +19,5 @@ EXPERIMENTS: dict[str, Callable[[Recipe], Experiment]] = {
     "ruddit": ruddit,
     "opinions": opinions,
     "public": public,
+    "context": context,
 }

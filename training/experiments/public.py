@@ -4,21 +4,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from localguard.core.categories import LEARNED, LEVELS
+from training.common.metrics import average_precision
+from training.common.public import public_recipe
+from training.common.tables import percent, table
 from training.data.corpus import Sources
+from training.evaluation.product import Product, development_set, natural_rates
 from training.experiments.recipe import Recipe
 from training.experiments.trials import Experiment, Findings, Results, Trial
-from training.metrics import average_precision
-from training.public import public_recipe
-from training.score import Product, development_set, natural_rates
 from training.spam import build as spam
-from training.tables import percent, table
 
 _RATES = [(kind, rate) for kind in ("danmaku", "comment") for rate in ("caught", "harmless hidden")]
 
 
 @dataclass(frozen=True)
 class PublicModel(Trial):
-    recipe: spam.Recipe = field(default_factory=spam.Recipe)
+    recipe: spam.Recipe = field(default_factory=spam.Recipe().for_public_data)
 
     def run(self, sources: Sources, work: Path) -> Findings:
         dev = development_set(sources)

@@ -20,4 +20,4 @@ class Recipe:
     xlmr: str = "FacebookAI/xlm-roberta-base"
     xlmr_layers: int = 8
     # How many sentences each parser is shown, repeats included.
-    showings: int = 10_000
+    repeats: int = 10_000

@@ -13,14 +13,15 @@ from pydantic_core import to_jsonable_python
 from localguard.core.errors import BadInputError
 from localguard.core.item import describe
 from localguard.storage.files import write_atomically
+from training.common.metrics import Estimate
+from training.common.processes import in_main_process, processes
+from training.common.speed import hardware
+from training.common.tables import with_interval
 from training.data.corpus import Sources
 from training.data.rows import text_hash
-from training.metrics import Estimate
-from training.processes import in_main_process, processes
-from training.speed import hardware
-from training.tables import with_interval
 
 RESULTS = Path(__file__).with_name("results")
+PAGE = Path(__file__).with_name("README.md")
 NOT_RUN = "not run"
 SEED = 0
 

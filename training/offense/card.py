@@ -6,14 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from localguard.detectors.offense.model import SEVERITY, OffenseModel
-from localguard.detectors.offense.scorer import OffenseThresholds
+from localguard.detectors.offense.thresholds import OffenseThresholds
 from localguard.inference.activations import probability
-from training.cards import NOT_OURS, OURS, fill_card, sources_table
+from training.common.cards import NOT_OURS, OURS, fill_card, levels_table, sources_table
+from training.common.trimming import saved_pieces
 from training.offense.ranking import chinese_severities
 from training.offense.run import Run
 from training.offense.sets import Example
-from training.tables import table
-from training.trimming import saved_pieces
 
 _SOURCES = {
     "olid": ("OLID (Zampieri et al. 2019)", "its crowd workers", "no licence stated"),
@@ -32,13 +31,15 @@ _SOURCES = {
         "its crowd workers, by Best-Worst Scaling",
         "scores MIT; the text has no licence",
     ),
-    "bilibili": ("bilibili danmaku and comments", "model-labelled", NOT_OURS),
+    "bilibili": ("bilibili danmaku, comments and live chat, and forum posts", "model-labelled", NOT_OURS),
     "joined": ("pairs of Chinese lines, joined into long comments", "as those lines", "as those lines"),
     "ranked": ("bilibili lines with a severity", "model-ranked, by Best-Worst Scaling", NOT_OURS),
-    "written": (
-        "`training/data/written`, and ChineseHarm-Bench (Liu et al. 2025)",
-        "model-written; model-labelled",
-        "this project's; CC BY-NC 4.0",
+    "written": ("examples and stance pairs in `training/data`", "model-written", OURS),
+    "generated": ("dates, counts, wishes and mashing", "`training/data/patterns.py`", OURS),
+    "chineseharm": (
+        "ChineseHarm-Bench (Liu et al. 2025), without its pornography class",
+        "its professional annotators; the abuse class model-labelled again",
+        "CC BY-NC 4.0",
     ),
     "multilingual": ("`training/data/multilingual`", "model-written", OURS),
 }
@@ -50,17 +51,10 @@ def write_card(run: Run, thresholds: OffenseThresholds, folder: Path) -> None:
         folder,
         run.recipe,
         vocabulary=saved_pieces(folder),
-        data=sources_table(_SOURCES, Counter(example.source for example in run.lessons.examples), "lines"),
-        thresholds=table(
-            ("Hidden from", "level 1", "level 2", "level 3"),
-            [
-                *(
-                    (f"a score of, for {group}", *probability(np.array(bars)).round(2))
-                    for group, bars in thresholds.log_odds.items()
-                ),
-                ("and a severity of", *thresholds.severities),
-            ],
-        ),
+        data=sources_table(_SOURCES, Counter(example.source for example in run.samples.examples), "lines"),
+        thresholds=levels_table(thresholds.log_odds),
+        foreign_scores=", ".join(f"{each:.2f}" for each in probability(np.array(thresholds.foreign_logits))),
+        foreign_severities=", ".join(f"{each:.2f}" for each in thresholds.foreign_severities),
         carry_over=_carry_over(run, OffenseModel(folder)),
     )
 
@@ -72,20 +66,10 @@ def _carry_over(run: Run, model: OffenseModel) -> str:
         return "No ranked Chinese lines were at hand."
     spellings = [Example(row.text, "ranked", kind=row.kind).spelling for row in rows]
     truth, abusive = np.array([severities[row.text] for row in rows]), ["abuse" in row.labels for row in rows]
-    outputs = {
-        "the teacher, which learned severity from Ruddit alone": run.teacher.predict(spellings),
-        "this model, which also saw ranked Chinese lines": model.outputs(spellings),
-    }
-    return table(
-        ("Pearson r", f"{len(rows)} ranked lines of held-out videos", f"the {sum(abusive)} abusive ones"),
-        (
-            (
-                name,
-                *(
-                    f"{np.corrcoef(truth[part], values[part, SEVERITY])[0, 1]:.2f}"
-                    for part in (np.s_[:], abusive)
-                ),
-            )
-            for name, values in outputs.items()
-        ),
+    guesses = model.outputs(spellings)[:, SEVERITY]
+    overall, among_abusive = (np.corrcoef(truth[part], guesses[part])[0, 1] for part in (np.s_[:], abusive))
+    return (
+        f"On {len(rows)} held-out Chinese lines, model-ranked by Best-Worst Scaling, Pearson r is "
+        f"{overall:.2f}, and {among_abusive:.2f} among the {sum(abusive)} abusive ones. "
+        "So it sets no level in Chinese."
     )

@@ -12,30 +12,30 @@ from optimum.onnxruntime.configuration import QuantizationConfig
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from training.export import scale_each_token
-from training.offense.network import Judge
-from training.trimming import save_tokenizer
+from training.common.export import scale_each_token
+from training.common.trimming import save_tokenizer
+from training.offense.network import Classifier
 
 
-class _Classifier(PreTrainedModel):
-    """A `Judge` in the shape that Optimum knows."""
+class _Exportable(PreTrainedModel):
+    """A `Classifier` in the shape that Optimum knows."""
 
-    def __init__(self, judge: Judge) -> None:
-        super().__init__(judge.encoder.config)
-        self.judge = judge
+    def __init__(self, classifier: Classifier) -> None:
+        super().__init__(classifier.encoder.config)
+        self.classifier = classifier
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor) -> dict[str, Tensor]:
-        return {"logits": self.judge(input_ids, attention_mask)}
+        return {"logits": self.classifier(input_ids, attention_mask)}
 
 
-def export_student(student: Judge, folder: Path) -> None:
+def export_student(student: Classifier, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # DistilBERT's inputs are BERT's without the sentence numbers.
     shape = DistilBertOnnxConfig(student.encoder.config, task="text-classification")
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         scratch = Path(name)
-        export(_Classifier(student).cpu().eval(), shape, scratch / "model.onnx", opset=17)
+        export(_Exportable(student).cpu().eval(), shape, scratch / "model.onnx", opset=17)
         ORTQuantizer(scratch / "model.onnx", student.encoder.config).quantize(
             _int8(scratch / "model.onnx"), scratch
         )

@@ -1,23 +1,23 @@
-"""Teacher and student have one shape: an encoder, the mean of its states, and three outputs."""
+"""Teacher and student have one shape: an encoder, the mean of its states, and a linear layer."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from localguard.detectors.offense.model import WINDOW
-from training.encoders import TextModel, load_encoder, mean_state
-from training.trimming import trim_encoder
+from localguard.detectors.offense.model import OFFENSIVE, OUTPUTS, WINDOW
+from training.common.encoders import TextModel, load_encoder, mean_state
+from training.common.trimming import trim_encoder
 
 
-class Judge(TextModel):
+class Classifier(TextModel):
     def __init__(self, pretrained: str, layers: int) -> None:
         super().__init__()
         # Most lines are seen once, so dropout would cost time and buy nothing.
         self.tokenizer, self.encoder = load_encoder(pretrained, layers, hidden_dropout_prob=0.0)
-        self.head = nn.Linear(self.encoder.config.hidden_size, 3)
+        self.head = nn.Linear(self.encoder.config.hidden_size, OUTPUTS)
         nn.init.normal_(self.head.weight, std=0.005)
-        self.head.bias.data = torch.tensor([-0.8, -1.0, 0.0])
+        self.head.bias.data = torch.tensor([-2.5] * OFFENSIVE + [-0.8, 0.0])
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
         return self.head(mean_state(self.encoder(tokens, attention_mask=mask).last_hidden_state, mask))

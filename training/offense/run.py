@@ -7,28 +7,27 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from localguard.detectors.spam.model import SpamModel
-from training.bert_scores import BertScores
+from training.common.encoders import freeze
+from training.common.loop import keep_freed_memory
+from training.common.teacher_scores import TeacherScores
 from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.rows import text_hash
-from training.encoders import freeze
-from training.loop import keep_freed_memory
-from training.offense.lessons import Lessons, gather, showings
-from training.offense.network import Judge
+from training.offense.fine_tuning import distil, fine_tune
+from training.offense.network import Classifier
 from training.offense.recipe import Recipe
+from training.offense.samples import Samples, benchmark_examples, gather, repeats_of
 from training.offense.sets import Example
-from training.offense.teaching import teach
+from training.spam.linear import LinearModel
 
-_TEACHER_RATE, _STUDENT_RATE = 6e-5, 1.2e-4
+_TEACHER_RATE, _STUDENT_RATE, _POLISH_RATE = 6e-5, 1.5e-4, 2.5e-5
 
 
 class Run:
     """The teacher and its scores are kept when data is added; a student starts again."""
 
-    def __init__(self, sources: Sources, recipe: Recipe, work: Path, models: Path) -> None:
-        """`models` holds the small model, whose doubts choose the Chinese lines."""
+    def __init__(self, sources: Sources, recipe: Recipe, work: Path) -> None:
         keep_freed_memory()
-        self.sources, self.recipe, self.models = sources, recipe, models
+        self.sources, self.recipe = sources, recipe
         self.folder = (
             work / f"offense-{text_hash(f'{recipe.teacher} {recipe.teacher_layers} {recipe.teacher_tokens}')}"
         )
@@ -38,48 +37,66 @@ class Run:
         return load_corpus(self.sources)
 
     @cached_property
-    def lessons(self) -> Lessons:
-        return gather(self.sources, self.corpus, SpamModel(self.models / "spam"))
+    def samples(self) -> Samples:
+        labelled = self.corpus.labelled
+        suspicion = LinearModel(labelled).logits([row.normalised for row in labelled])
+        return gather(self.sources, self.corpus, suspicion)
 
     @cached_property
-    def teacher(self) -> Judge:
-        teacher = Judge(self.recipe.teacher, self.recipe.teacher_layers)
+    def teacher(self) -> Classifier:
+        teacher = Classifier(self.recipe.teacher, self.recipe.teacher_layers)
         freeze(teacher.encoder, self.recipe.teacher_layers // 4)
-        # Without the ranked Chinese lines, it shows how well Ruddit's severity carries over by itself.
-        examples = [example for example in self.lessons.examples if example.source != "ranked"]
-        shown = _sample(examples, teacher, self.recipe.teacher_tokens, seed=0)
-        teach(teacher, shown, _TEACHER_RATE, self.folder / "teacher.pt")
+        chosen = _sample(self._benchmarks, teacher, self.recipe.teacher_tokens, seed=0)
+        fine_tune(teacher, chosen, _TEACHER_RATE, self.folder / "teacher.pt")
         return teacher
 
-    def student(self) -> Judge:
-        examples, rng = self.lessons.examples, random.Random(0)
-        student = Judge(self.recipe.student, self.recipe.student_layers)
-        corpora = defaultdict(list)
-        for example in examples:
-            corpora[example.source].append(example.spelling)
-        student.trim_vocabulary(list(corpora.values()), self.recipe.vocabulary)
-
-        scored = _sample(examples, self.teacher, self.recipe.scored_tokens, seed=1)
-        scores = BertScores(self.folder / "scores")
+    @cached_property
+    def teacher_scores(self) -> TeacherScores:
+        scored = _sample(self._benchmarks, self.teacher, self.recipe.scored_tokens, seed=1)
+        scores = TeacherScores(self.folder / "scores")
         scores.complete([example.spelling for example in scored], lambda: self.teacher)
-        shown = [
-            example
-            for example in examples
-            for _ in range(int(showings(example) * self.recipe.showings + rng.random()))
-        ]
-        opinions = scores.logits([example.spelling for example in shown])
-        # Named after all that went into it, so that a changed run never resumes an old one.
-        name = text_hash(f"{self.recipe} {[(example.spelling, example.targets) for example in shown]}")
-        teach(student, shown, _STUDENT_RATE, self.folder / name / "student.pt", opinions)
+        return scores
+
+    def untrained_student(self) -> Classifier:
+        """Its vocabulary follows the benchmarks and the Chinese text, whatever their labels."""
+        corpora = defaultdict(list)
+        for example in self._benchmarks:
+            corpora[example.source].append(example.spelling)
+        for row in (*self.corpus.labelled, *self.corpus.unlabelled):
+            corpora[row.kind].append(row.normalised)
+        student = Classifier(self.recipe.student, self.recipe.student_layers)
+        student.trim_vocabulary(list(corpora.values()), self.recipe.vocabulary)
         return student
 
+    def student(self) -> Classifier:
+        recipe, samples, student = self.recipe, self.samples, self.untrained_student()
+        # Named after all that went into it, so that a changed run never resumes an old one.
+        name = text_hash(f"{recipe} {[(example.text, example.targets) for example in samples.examples]}")
+        distil(
+            student,
+            lambda epoch: samples.draw(epoch, recipe.epochs, recipe.repeats),
+            self.teacher_scores.logits,
+            _STUDENT_RATE,
+            self.folder / name / "student.pt",
+            epochs=recipe.epochs,
+        )
+        polished = self.folder / name / "polish.pt"
+        distil(
+            student, lambda _: samples.draw_for_polish(recipe.repeats), None, _POLISH_RATE, polished, epochs=1
+        )
+        return student
 
-def _sample(examples: Sequence[Example], judge: Judge, budget: int, seed: int) -> list[Example]:
+    @cached_property
+    def _benchmarks(self) -> list[Example]:
+        return benchmark_examples(self.sources)[0]
+
+
+def _sample(examples: Sequence[Example], model: Classifier, budget: int, seed: int) -> list[Example]:
     """Up to `budget` tokens, spread over the sources, and favouring offensive lines and short ones."""
     rng, sizes = random.Random(seed), Counter(example.source for example in examples)
-    lengths = [len(line) for line in judge.tokenise([example.spelling for example in examples])]
+    lengths = [len(line) for line in model.tokenise([example.spelling for example in examples])]
     waits = [
-        rng.expovariate(showings(example) / (sizes[example.source] * length) ** 0.5)
+        rng.expovariate(repeats_of(example) / (sizes[example.source] * length) ** 0.5)
         for example, length in zip(examples, lengths, strict=True)
     ]
     order = sorted(range(len(examples)), key=waits.__getitem__)

@@ -1,4 +1,4 @@
-"""The offensiveness benchmarks, with what each says of the model's three outputs."""
+"""The offensiveness benchmarks, with what each says of the model's outputs."""
 
 import html
 import math
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from localguard.core.categories import LEARNED
 from localguard.core.item import Kind
 from localguard.text.scripts import spelling_for_any_language
 from training.data.rows import in_share
@@ -35,14 +36,17 @@ class Example:
     abuse: float = UNKNOWN
     severity: float = UNKNOWN
     kind: Kind = "comment"
+    # For the learned categories after `abuse`.
+    others: tuple[float, ...] = (UNKNOWN,) * (len(LEARNED) - 1)
+    is_scarce: bool = False
 
     @cached_property
     def spelling(self) -> str:
         return spelling_for_any_language(self.text, self.kind)
 
     @property
-    def targets(self) -> tuple[float, float, float]:
-        return self.offensive, self.abuse, self.severity
+    def targets(self) -> tuple[float, ...]:
+        return self.abuse, *self.others, self.offensive, self.severity
 
 
 def training_parts(upstream: Upstream) -> Iterator[Example]:
@@ -54,12 +58,14 @@ def training_parts(upstream: Upstream) -> Iterator[Example]:
         for path in paths:
             for _, text, label in _tab_rows(upstream, _pin(language), f"Official_Datasets/{path}", 3):
                 yield _judged(_as_typed(text), language, label == "OFF")
+    # Much of what these two call offensive is a heated subject, which `abuse` must not learn.
     for line in upstream.table("cold", "COLDataset/train.csv"):
-        yield _judged(line["TEXT"], "cold", line["label"] == "1")
+        offensive = line["label"] == "1"
+        yield Example(line["TEXT"], "cold", offensive, UNKNOWN if offensive else 0)
     for line in upstream.table("swsr", "SWSR/SexComment.csv"):
         # A comment that is not sexist may still be offensive.
         sexist = line["label"] == "1"
-        yield Example(line["comment_text"], "swsr", 1 if sexist else UNKNOWN, LIKELY_ABUSE * sexist)
+        yield Example(line["comment_text"], "swsr", 1 if sexist else UNKNOWN)
     yield from ruddit(upstream, tested=False)
 
 

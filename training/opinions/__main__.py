@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from training.common.options import data_command, out_option, recipe_options
 from training.data.corpus import Sources
 from training.opinions.build import build
 from training.opinions.recipe import Recipe
-from training.options import data_command, out_option, recipe_options
 
 
 @data_command

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from training.common.metrics import Estimate
 from training.data.corpus import Sources
-from training.metrics import Estimate
 from training.opinions import bilibili
 from training.opinions.graph_f1 import graph_f1, in_whole_tokens
 from training.opinions.research_sets import SEMEVAL, semeval

@@ -54,8 +54,8 @@ def with_our_labels(texts: Iterable[str]) -> Iterator[Sentence]:
             yield Sentence(text, "bilibili", tuple(opinions), _spans(names))
 
 
-def written() -> Iterator[Sentence]:
-    for path in sorted(_DATA.glob("opinions/written/*.tsv")):
+def written(topic: str = "*") -> Iterator[Sentence]:
+    for path in sorted(_DATA.glob(f"opinions/written/{topic}.tsv")):
         for line in path.read_text(encoding="utf-8").splitlines():
             text, *fields = line.split("\t")
             names = tuple(match.span() for match in PLACEHOLDER.finditer(text))

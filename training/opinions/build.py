@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from localguard.detectors.opinion.model import OpinionModel
+from training.common.export import save_thresholds
+from training.common.processes import in_main_process
 from training.data.corpus import Sources
-from training.export import save_thresholds
 from training.opinions.card import write_card
 from training.opinions.cases import fit_thresholds
 from training.opinions.export import export_student
 from training.opinions.recipe import Recipe
 from training.opinions.run import Run
-from training.processes import in_main_process
 
 
 def build(sources: Sources, recipe: Recipe, work: Path, out: Path, licensed: Sequence[Path] = ()) -> None:
@@ -24,8 +24,8 @@ def build(sources: Sources, recipe: Recipe, work: Path, out: Path, licensed: Seq
 
     def write() -> None:
         export_student(student, folder)
-        thresholds = fit_thresholds(run.lessons.held_out, run.lessons.names, OpinionModel(folder))
+        thresholds = fit_thresholds(run.corpus.held_out, run.corpus.names, OpinionModel(folder))
         save_thresholds(thresholds, folder)
-        write_card(run, thresholds, folder)
+        write_card(run, folder)
 
     in_main_process(write)

@@ -1,15 +1,15 @@
 """Writes the model card, and the teacher's figures beside it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from localguard.detectors.opinion.scorer import NegativityThresholds
-from training.cards import NOT_OURS, OURS, fill_card, sources_table
-from training.metrics import Estimate
+from training.common.cards import NOT_OURS, OURS, fill_card, sources_table
+from training.common.metrics import Estimate
+from training.common.trimming import saved_pieces
 from training.opinions.run import Run
-from training.trimming import saved_pieces
 
 FIGURES = TypeAdapter(dict[str, Estimate])
 _SOURCES = {
@@ -26,14 +26,22 @@ _SOURCES = {
 }
 
 
-def write_card(run: Run, thresholds: NegativityThresholds, folder: Path) -> None:
-    counts = Counter(sentence.source for sentence in (*run.lessons.sentences, *run.parsed))
+def write_card(run: Run, folder: Path) -> None:
+    counts = Counter(sentence.source for sentence in (*run.corpus.sentences, *run.parsed))
     fill_card(
         Path(__file__).with_name("card.md"),
         folder,
         run.recipe,
         vocabulary=saved_pieces(folder),
-        thresholds=", ".join(f"{bar:.2f}" for bar in thresholds.scores),
         data=sources_table(_SOURCES, counts, "sentences"),
     )
     (folder / "teacher.json").write_bytes(FIGURES.dump_json(run.teacher_figures(), indent=1) + b"\n")
+
+
+def note_adaptation(folder: Path, topics: Sequence[str], lines: int) -> None:
+    card, heading = folder / "README.md", "## What it gets wrong"
+    command = f"python -m training.opinions.adapt {' '.join(topics)}"
+    note = f"`{command}` then taught it {lines:,} more model-written lines."
+    card.write_text(
+        card.read_text(encoding="utf-8").replace(heading, f"{note}\n\n{heading}"), encoding="utf-8"
+    )

@@ -11,8 +11,8 @@ from localguard.detectors.opinion.model import OpinionModel
 from localguard.detectors.opinion.scorer import NegativityThresholds
 from localguard.text.normalisation import normalise
 from training.opinions.bilibili import places
+from training.opinions.samples import protectable, with_other_names
 from training.opinions.sentences import Sentence, overlaps
-from training.opinions.showings import protectable, with_other_names
 
 # By level, the share of lines that judge a name, but not badly, which may be hidden all the same.
 _BUDGETS = (0.015, 0.05, 0.12)
@@ -45,7 +45,7 @@ def name_cases(sentences: Iterable[Sentence], names: Sequence[str]) -> Iterator[
             )
 
 
-def chance(model: OpinionModel, case: Case) -> float:
+def score_of(model: OpinionModel, case: Case) -> float:
     mentions = Names([[case.name]]).mentions(case.text, "danmaku", normalise(case.text))
     return model.sniping_at(case.text, "danmaku", mentions[0])[0] if mentions else 0
 
@@ -57,6 +57,6 @@ def fit_thresholds(
     real = [sentence for sentence in held_out if sentence.source != "written"]
     cases = (*target_cases(real), *name_cases(written, names))
     bars = np.quantile(
-        [chance(model, case) for case in cases if not case.is_negative], 1 - np.array(_BUDGETS)
+        [score_of(model, case) for case in cases if not case.is_negative], 1 - np.array(_BUDGETS)
     )
     return NegativityThresholds.model_validate({"scores": bars.round(4).tolist()})

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.text.spans import Span
-from training.metrics import Estimate, bootstrap
+from training.common.metrics import Estimate, bootstrap
 from training.opinions.sentences import Parts, Sentence, Tuple, overlaps
 
 _ABSENT = frozenset({-1})

@@ -10,10 +10,10 @@ from tqdm import tqdm
 from localguard.core.opinion import POLARITIES
 from localguard.detectors.opinion.graph import LABELS, POSITIVE, Graph
 from localguard.detectors.opinion.passages import NAME, Passage, Spelling, passages, spell
-from training.encoders import load_encoder, mean_state, pad, token_batches
-from training.loop import device_of
+from training.common.encoders import load_encoder, mean_state, pad, token_batches
+from training.common.loop import device_of
+from training.common.trimming import trim_encoder
 from training.opinions.sentences import Parts, Tuple
-from training.trimming import trim_encoder
 
 # Holder, target, expression, or none of them.
 ROLES = 4

@@ -10,8 +10,8 @@ class Recipe:
     teacher_layers: int = 9
     frozen_layers: int = 4
     # Multiply how often each model sees each sentence.
-    teacher_showings: float = 1.0
-    student_showings: float = 1.0
+    teacher_repeats: float = 1.0
+    student_repeats: float = 1.0
     # How many sentences the masked language model rewrites, and how many unlabelled ones the teacher parses.
     rewritten: int = 4000
     parsed: int = 8000

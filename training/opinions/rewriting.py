@@ -10,9 +10,9 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from localguard.detectors.opinion.passages import LONGEST
 from localguard.text.spans import Span
-from training.encoders import pad, token_batches
+from training.common.encoders import pad, token_batches
+from training.common.processes import processes
 from training.opinions.sentences import Sentence, overlaps
-from training.processes import processes
 
 _MASKED_SHARE = 0.2
 _CANDIDATES = 8

@@ -11,21 +11,21 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from localguard.storage.files import write_atomically
+from training.common.encoders import freeze
+from training.common.loop import keep_freed_memory
+from training.common.metrics import Estimate
+from training.common.processes import in_main_process
 from training.data.corpus import Sources
 from training.data.rows import text_hash
-from training.encoders import freeze
-from training.loop import keep_freed_memory
-from training.metrics import Estimate
-from training.opinions import showings
+from training.opinions import samples
 from training.opinions.benchmarks import f1_by_set
-from training.opinions.lessons import Lessons, gather
+from training.opinions.corpus import Corpus, gather
+from training.opinions.fine_tuning import Sample, fine_tune
 from training.opinions.network import Parser
 from training.opinions.recipe import Recipe
 from training.opinions.research_sets import HOTELS
 from training.opinions.rewriting import rewrite
 from training.opinions.sentences import Sentence
-from training.opinions.teaching import Showing, teach
-from training.processes import in_main_process
 
 TEACHER_RATE, TEACHER_BATCH_TOKENS = 8e-5, 520
 _Result = TypeVar("_Result")
@@ -37,11 +37,11 @@ class Run:
     def __init__(self, sources: Sources, recipe: Recipe, work: Path, licensed: Sequence[Path] = ()) -> None:
         keep_freed_memory()
         self.sources, self.recipe, self._licensed = sources, recipe, licensed
-        teacher = recipe.teacher, recipe.teacher_layers, recipe.frozen_layers, recipe.teacher_showings
+        teacher = recipe.teacher, recipe.teacher_layers, recipe.frozen_layers, recipe.teacher_repeats
         self.folder = work / f"opinions-{text_hash(f'{teacher} {[path.name for path in licensed]}')}"
 
     @cached_property
-    def lessons(self) -> Lessons:
+    def corpus(self) -> Corpus:
         return gather(self.sources, self._licensed)
 
     @cached_property
@@ -49,7 +49,7 @@ class Run:
         def rewrite_some() -> list[tuple[Sentence, Sentence]]:
             judging = [
                 each
-                for each in self.lessons.sentences
+                for each in self.corpus.sentences
                 if each.opinions and each.source in (*HOTELS, "bilibili")
             ]
             chosen = random.Random(0).sample(judging, min(len(judging), self.recipe.rewritten))
@@ -60,11 +60,11 @@ class Run:
 
     @cached_property
     def teacher(self) -> Parser:
-        shown = self._repeated(self.lessons.sentences, showings.TEACHER, self.recipe.teacher_showings)
+        shown = self._repeated(self.corpus.sentences, samples.TEACHER, self.recipe.teacher_repeats)
         teacher = Parser(self.recipe.teacher, self.recipe.teacher_layers)
         freeze(teacher.encoder, self.recipe.frozen_layers)
-        teach(
-            teacher, list(map(Showing, shown)), TEACHER_RATE, TEACHER_BATCH_TOKENS, self.folder / "teacher.pt"
+        fine_tune(
+            teacher, list(map(Sample, shown)), TEACHER_RATE, TEACHER_BATCH_TOKENS, self.folder / "teacher.pt"
         )
         return teacher
 
@@ -74,7 +74,7 @@ class Run:
     @cached_property
     def parsed(self) -> list[Sentence]:
         """The teacher's readings of unlabelled lines, through which it teaches the student."""
-        lines = self.lessons.unlabelled[: self.recipe.parsed]
+        lines = self.corpus.unlabelled[: self.recipe.parsed]
 
         def parse() -> list[Sentence]:
             found = self.teacher.parse([line.text for line in lines])
@@ -83,23 +83,21 @@ class Run:
         return self._kept(f"parsed-{text_hash(str(lines))}", list[Sentence], parse)
 
     def student(self) -> Parser:
-        sentences = [*self.lessons.sentences, *self.parsed]
-        shown = list(
-            showings.masking(self._repeated(sentences, showings.STUDENT, self.recipe.student_showings))
-        )
+        sentences = [*self.corpus.sentences, *self.parsed]
+        shown = list(samples.masking(self._repeated(sentences, samples.STUDENT, self.recipe.student_repeats)))
         corpora = defaultdict(list)
         for sentence, _ in shown:
             corpora[sentence.source].append(sentence.text)
         student = Parser(self.recipe.student, self.recipe.student_layers)
         student.trim_vocabulary(list(corpora.values()), self.recipe.vocabulary)
         # Named after all that went into it, so that a changed run never resumes an old one.
-        teach(student, shown, 2e-4, 700, self.folder / text_hash(f"{self.recipe} {shown}") / "student.pt")
+        fine_tune(student, shown, 2e-4, 700, self.folder / text_hash(f"{self.recipe} {shown}") / "student.pt")
         return student
 
     def _repeated(
-        self, sentences: Sequence[Sentence], counts: showings.Counts, factor: float
+        self, sentences: Sequence[Sentence], counts: samples.Counts, factor: float
     ) -> list[Sentence]:
-        return list(showings.repeated(sentences, counts, factor, self.rewritten, self.lessons.names))
+        return list(samples.repeated(sentences, counts, factor, self.rewritten, self.corpus.names))
 
     def _kept(self, name: str, shape: type[_Result], work_out: Callable[[], _Result]) -> _Result:
         path, adapter = self.folder / f"{name}.json", TypeAdapter(shape)

@@ -10,16 +10,16 @@ from localguard.core.item import Item
 from localguard.core.settings import Settings
 from localguard.detectors.opinion.model import OpinionModel
 from localguard.pipeline import Pipeline
+from training.common.metrics import rate
+from training.common.options import data_command, report_options
+from training.common.tables import percent, show, table, with_interval
 from training.data.corpus import Sources
-from training.metrics import rate
 from training.opinions import bilibili
 from training.opinions.benchmarks import f1_by_set
 from training.opinions.card import FIGURES
 from training.opinions.cases import Case, target_cases
 from training.opinions.research_sets import SEMEVAL
 from training.opinions.sentences import Tuple
-from training.options import data_command, report_options
-from training.tables import percent, show, table, with_interval
 
 
 def _parsing_table(sources: Sources, folder: Path) -> str:

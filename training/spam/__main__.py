@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from training.common.options import data_command, out_option, recipe_options
 from training.data.corpus import Sources
-from training.options import data_command, out_option, recipe_options
 from training.spam.build import build
 from training.spam.recipe import Recipe
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from training.common.processes import in_main_process
 from training.data.corpus import Sources
-from training.processes import in_main_process
 from training.spam.card import write_card
 from training.spam.recipe import Recipe
 from training.spam.run import Run

@@ -8,29 +8,26 @@ import numpy as np
 from localguard.core.categories import LEARNED
 from localguard.detectors.spam.model import SpamModel
 from localguard.detectors.spam.thresholds import Thresholds
-from localguard.inference.activations import probability
-from training.cards import NOT_OURS, OURS, fill_card, sources_table
+from training.common.cards import NOT_OURS, OURS, fill_card, levels_table, sources_table
+from training.common.metrics import average_precisions
+from training.common.tables import table
 from training.data.rows import STAND_IN, Row
-from training.metrics import average_precisions
 from training.spam.cells import INNER_NODES, INPUTS, Architecture
 from training.spam.distil import predict
 from training.spam.network import Student
+from training.spam.recipe import SECOND_STAGE, Recipe
 from training.spam.run import Run
-from training.tables import table
 
-_VIDEOS = (
-    "videos held out from the training file. Many of them were drawn for\n"
-    "looking suspicious, and `lewd`, `ad` and `spoiler` have few examples"
-)
+_VIDEOS = "held-out videos, rooms and comments. `lewd`, `ad` and `spoiler` have few examples"
 _STAND_INS = "the examples, held out from training. They are model-written, so real\nlines fare worse"
 _SOURCES = {
-    "bilibili": ("bilibili danmaku and comments", "model-labelled", NOT_OURS),
+    "bilibili": ("bilibili danmaku, comments and live chat, and forum posts", "model-labelled", NOT_OURS),
     "unlabelled": ("further bilibili lines", "the teacher", NOT_OURS),
-    "written": ("examples in `training/data/written`", "model-written", OURS),
+    "written": ("examples and stance pairs in `training/data`", "model-written", OURS),
     "generated": ("dates, counts, wishes and mashing", "`training/data/patterns.py`", OURS),
     "chineseharm": (
-        "ChineseHarm-Bench (Liu et al. 2025)",
-        "its professional annotators; the abuse and porn classes model-labelled again",
+        "ChineseHarm-Bench (Liu et al. 2025), without its pornography class",
+        "its professional annotators; the abuse class model-labelled again",
         "CC BY-NC 4.0",
     ),
     "cold": (
@@ -54,6 +51,7 @@ def write_card(run: Run, student: Student, folder: Path) -> None:
         Path(__file__).with_name("card.md"),
         folder,
         run.recipe,
+        teacher=_teacher(run.recipe),
         characters=len(run.vocabulary.rows),
         cells=run.architecture.cells,
         drawing=draw(run.architecture),
@@ -67,11 +65,7 @@ def write_card(run: Run, student: Student, folder: Path) -> None:
                 for name, values in precisions.items()
             ),
         ),
-        thresholds=table(
-            ("Hidden from a score of", "level 1", "level 2", "level 3"),
-            ((f"`{name}`", *probability(np.array(thresholds.log_odds[name])).round(2)) for name in LEARNED),
-        ),
-        comment_offset=thresholds.comment_offset,
+        thresholds=levels_table(thresholds.log_odds),
     )
 
 
@@ -88,6 +82,12 @@ def draw(architecture: Architecture) -> str:
         "n1 -. residual .-> out",
     ]
     return "\n  ".join(lines)
+
+
+def _teacher(recipe: Recipe) -> str:
+    if recipe.teacher == SECOND_STAGE:
+        return "[the second stage](../offense/README.md)"
+    return f"the lowest {recipe.teacher_layers} layers of `{recipe.teacher}`"
 
 
 def _source(row: Row) -> str:

@@ -9,14 +9,14 @@ from torch import Tensor, nn
 
 from localguard.core.categories import LEARNED
 from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
+from training.common.loop import device_of, fit
+from training.common.losses import cross_entropy
 from training.data.rows import OTHER_SOURCES, Floats
-from training.loop import device_of, fit
-from training.losses import cross_entropy
-from training.spam.lessons import BATCH_LINES, Batch, Lessons
 from training.spam.network import Student
+from training.spam.samples import BATCH_LINES, Batch, Samples
 
-# Where a line has both, its label and the teacher's opinion count equally.
-_LABEL_WEIGHT = 0.5
+# Where a line has both a label and the teacher's opinion.
+_LABEL_WEIGHT = 0.65
 _PROBE_WEIGHT = 0.15
 # A batch holds one width, so its statistics are biased. The network finishes on the running ones.
 _FREEZE_NORMS_AT = 0.3
@@ -68,15 +68,15 @@ class _SourceOffsets(nn.Module):
         return sources @ self.offsets * sources.new_tensor([name not in _SCARCE for name in LEARNED])
 
 
-def train_student(model: nn.Module, lessons: Lessons, epochs: int, checkpoint: Path) -> None:
+def train_student(model: nn.Module, samples: Samples, epochs: int, checkpoint: Path) -> None:
     """`model` is a `Student`, or a baseline with the same inputs."""
     norms = [module for module in model.modules() if isinstance(module, nn.BatchNorm2d)]
     offsets = _SourceOffsets()
 
     def loss_of(shown: list[tuple[int, str]], progress: float) -> Tensor:
         for norm in norms:
-            norm.train(progress < _FREEZE_NORMS_AT and not lessons.polishing)
-        batch = lessons.tensors(shown, device_of(model))
+            norm.train(progress < _FREEZE_NORMS_AT and not samples.polishing)
+        batch = samples.tensors(shown, device_of(model))
         if isinstance(model, Student) and model.cells:
             states = model.states(batch.characters, batch.ngrams)
             logits, probes = model.head(states[-1]), probe_loss(model.probe_logits(states), batch)
@@ -85,13 +85,13 @@ def train_student(model: nn.Module, lessons: Lessons, epochs: int, checkpoint: P
         return answer_loss(logits + offsets(batch.sources), batch) + probes
 
     optimiser = student_optimiser(model, {"params": offsets.parameters(), "lr": 1e-2})
-    if lessons.polishing:
+    if samples.polishing:
         for group in optimiser.param_groups[:-1]:
             group["lr"] *= _POLISH_RATE
     fit(
         nn.ModuleList([model, offsets]),
         optimiser,
-        lessons.epoch,
+        samples.epoch,
         loss_of,
         epochs=epochs,
         checkpoint=checkpoint,

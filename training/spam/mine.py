@@ -9,9 +9,9 @@ import numpy as np
 from localguard.core.resources import MODELS
 from localguard.detectors.spam.model import SpamModel
 from localguard.inference.activations import probability
+from training.common.options import data_command
 from training.data.corpus import Sources, load_corpus
 from training.data.rows import Floats, text_hash
-from training.options import data_command
 from training.spam.linear import LinearModel
 
 

@@ -8,13 +8,13 @@ from torch.nn import functional
 
 from localguard.core.categories import LEARNED
 from localguard.detectors.spam.features import NGRAM_KINDS, Vocabulary
-from training.export import Int8Table
+from training.common.export import Int8Table
 from training.spam.cells import Architecture, Cell, Edge
 
 WIDTH = 128
-_KERNELS = (3, 4, 5)
-_FILTERS = 96
-_HIDDEN = 192
+_KERNELS = (2, 3, 4)
+_FILTERS = 64
+_HIDDEN = 128
 _NGRAM_DROPOUT = 0.4
 _SPELLING_DROPOUT = 0.08
 

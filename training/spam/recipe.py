@@ -1,17 +1,25 @@
 """The sizes of one training run. The defaults are those of the shipped model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+# In place of an encoder's name: the second stage, which has learned from all the labels.
+SECOND_STAGE = "second-stage"
+# Without real labels the second stage has little to pass on.
+PUBLIC_TEACHER = "google-bert/bert-base-chinese"
 
 
 @dataclass(frozen=True)
 class Recipe:
-    teacher: str = "google-bert/bert-base-chinese"
-    # The lowest of its layers. Two cores fine-tune eight in under an hour.
-    teacher_layers: int = 8
-    teacher_epochs: int = 2
-    # BERT scores every unlabelled line, and this many of the most suspicious labelled ones.
-    teacher_lines: int = 40_000
+    teacher: str = SECOND_STAGE
+    # The lowest of its layers, and how many tokens it is fine-tuned on.
+    teacher_layers: int = 6
+    teacher_tokens: int = 200_000
+    # It scores this many lines, the most suspicious first. The linear model answers alone for the rest.
+    teacher_lines: int = 130_000
     # The share of one epoch that the architecture search sees.
-    search_share: float = 0.3
-    epochs: int = 6
-    ngram_buckets: int = 120_000
+    search_share: float = 0.2
+    epochs: int = 4
+    ngram_buckets: int = 150_000
+
+    def for_public_data(self) -> "Recipe":
+        return replace(self, teacher=PUBLIC_TEACHER) if self.teacher == SECOND_STAGE else self

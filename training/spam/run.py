@@ -1,6 +1,7 @@
 """The stages from data to student. Each is done when first needed, and resumes from the work folder."""
 
 import hashlib
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,27 +12,32 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from localguard.core.categories import HOSTILE, LEARNED
 from localguard.detectors.spam.features import Vocabulary
-from training.bert_scores import BertScores
-from training.data.characters import read_look_alikes, read_parts
+from training.common.encoders import load_encoder
+from training.common.loop import keep_freed_memory
+from training.common.processes import in_main_process
+from training.common.teacher_scores import TeacherScores
+from training.data.characters import read_parts
 from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.disguise import Disguiser
 from training.data.rows import Floats, Row, targets, text_hash
-from training.loop import keep_freed_memory
-from training.processes import in_main_process
+from training.offense import run as offense
+from training.offense.network import Classifier
 from training.spam.cells import Architecture
 from training.spam.distil import train_student
 from training.spam.ensemble import Ensemble
-from training.spam.lessons import Lessons
 from training.spam.linear import LinearModel
 from training.spam.network import WIDTH, Embeddings, Student
-from training.spam.recipe import Recipe
+from training.spam.recipe import SECOND_STAGE, Recipe
+from training.spam.samples import Samples
 from training.spam.search import search
-from training.spam.teacher import Teacher, train_teacher
+from training.spam.teacher import MAX_TOKENS, Teacher, train_teacher
 from training.spam.vocabulary import build_vocabulary, shape_table
 
 # The linear model's logit from which a harmless line is worth the teacher's time.
-_HARD_FROM = -2.4
+_HARD_FROM = -2.8
+_WEIGHED_LINES = 10_000
 
 
 class Run:
@@ -41,7 +47,7 @@ class Run:
         keep_freed_memory()
         self.sources, self.recipe = sources, recipe
         self.folder = (
-            work / f"spam-{text_hash(f'{recipe.teacher} {recipe.teacher_layers} {recipe.teacher_epochs}')}"
+            work / f"spam-{text_hash(f'{recipe.teacher} {recipe.teacher_layers} {recipe.teacher_tokens}')}"
         )
 
     @cached_property
@@ -58,8 +64,21 @@ class Run:
 
     @cached_property
     def teacher(self) -> Teacher:
-        hard = self.linear.logits(_texts(self.corpus.labelled)).max(1) > _HARD_FROM
-        return train_teacher(self.corpus.labelled, hard.tolist(), self.recipe, self.folder / "teacher.pt")
+        hard = _suspicion(self._linear_logits[: len(self.corpus.labelled)]) > _HARD_FROM
+        if self.recipe.teacher == SECOND_STAGE:
+            trained = self.second_stage()
+            teacher = Teacher(trained.tokenizer, trained.encoder)
+            answers = {name: value[: len(LEARNED)] for name, value in trained.head.state_dict().items()}
+            teacher.probes[-1].load_state_dict(answers)
+        else:
+            teacher = Teacher(*load_encoder(self.recipe.teacher, self.recipe.teacher_layers))
+        return train_teacher(
+            teacher, self.corpus.labelled, hard.tolist(), self.recipe, self.folder / "teacher.pt"
+        )
+
+    def second_stage(self) -> Classifier:
+        """`training.offense` finds it trained afterwards, and only exports it."""
+        return offense.Run(self.sources, offense.Recipe(), self.folder.parent).student()
 
     def bert_logits(self, texts: Sequence[str]) -> Floats:
         """[texts, layers, categories]."""
@@ -68,8 +87,8 @@ class Run:
 
     @cached_property
     def ensemble(self) -> Ensemble:
-        texts = _texts(self.corpus.held_out)
-        return Ensemble(self.corpus.held_out, self.bert_logits(texts)[:, -1], self.linear.logits(texts))
+        rows = random.Random(0).sample(self.corpus.held_out, min(_WEIGHED_LINES, len(self.corpus.held_out)))
+        return Ensemble(rows, self.bert_logits(_texts(rows))[:, -1], self.linear.logits(_texts(rows)))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -77,29 +96,27 @@ class Run:
 
     def teacher_logits(self) -> tuple[Floats, Floats]:
         """For each row, the ensemble's and those of BERT's probes."""
-        linear = self.linear.logits(_texts(self.rows))
-        by_suspicion = np.argsort(-linear[: len(self.corpus.labelled)].max(1), kind="stable")
-        suspicious = [self.rows[index] for index in by_suspicion if self.rows[index].is_real]
-        self.bert_logits(_texts(self.corpus.unlabelled + suspicious[: self.recipe.teacher_lines]))
+        linear = self._linear_logits
+        by_suspicion = (self.rows[index] for index in np.argsort(-_suspicion(linear), kind="stable"))
+        wanted = [row for row in by_suspicion if row.is_real and len(row.normalised) < MAX_TOKENS]
+        self.bert_logits(_texts(wanted[: self.recipe.teacher_lines]))
         bert = self._bert_scores.logits(_texts(self.rows))
         return self.ensemble.logits(bert[:, -1], linear), bert
 
     @cached_property
-    def lessons(self) -> Lessons:
+    def samples(self) -> Samples:
         logits, bert = self.teacher_logits()
         # Lines from elsewhere are too long for the teacher's time, and keep their own labels.
         logits[[not row.is_real for row in self.rows]] = np.nan
-        disguiser = Disguiser(
-            self._counts, read_parts(self.sources.upstream), read_look_alikes(self.sources.upstream)
-        )
-        return Lessons(self.rows, self.vocabulary, disguiser, logits, bert)
+        disguiser = Disguiser(self.corpus.labelled, self.sources.upstream)
+        return Samples(self.rows, self.vocabulary, disguiser, logits, bert)
 
     @cached_property
     def architecture(self) -> Architecture:
         path = self.folder / "architecture.json"
         if not path.exists():
             found = search(
-                self.embeddings(), self.lessons, self.recipe.search_share, self._checkpoint("search")
+                self.embeddings(), self.samples, self.recipe.search_share, self._checkpoint("search")
             )
             in_main_process(lambda: path.write_text(found.model_dump_json(), encoding="utf-8"))
         return Architecture.load(path)
@@ -107,12 +124,12 @@ class Run:
     def student(self) -> Student:
         architecture = self.architecture
         student = Student(self.embeddings(), architecture)
-        self.train("student", student, self.lessons, self.recipe.epochs)
-        self.train("polish", student, replace(self.lessons, polishing=True), 1)
+        self.train("student", student, self.samples, self.recipe.epochs)
+        self.train("polish", student, replace(self.samples, polishing=True), 1)
         return student
 
-    def train(self, name: str, model: nn.Module, lessons: Lessons, epochs: int) -> None:
-        train_student(model, lessons, epochs, self._checkpoint(name, epochs, model))
+    def train(self, name: str, model: nn.Module, samples: Samples, epochs: int) -> None:
+        train_student(model, samples, epochs, self._checkpoint(name, epochs, model))
 
     def embeddings(self) -> Embeddings:
         start, shapes = (
@@ -141,18 +158,27 @@ class Run:
         return start
 
     @cached_property
+    def _linear_logits(self) -> Floats:
+        return self.linear.logits(_texts(self.rows))
+
+    @cached_property
     def _counts(self) -> Counter[str]:
         return Counter("".join(_texts(self.rows)))
 
     @cached_property
-    def _bert_scores(self) -> BertScores:
-        return BertScores(self.folder / "scores")
+    def _bert_scores(self) -> TeacherScores:
+        return TeacherScores(self.folder / "scores")
 
     def _checkpoint(self, name: str, *settings: object) -> Path:
         """Named after all that went into it, so that a changed run never resumes an old one."""
         digest = hashlib.sha256(f"{self.recipe} {settings} {_texts(self.rows)}".encode())
         digest.update(targets(self.rows).tobytes())
         return self.folder / digest.hexdigest()[:12] / f"{name}.pt"
+
+
+def _suspicion(logits: Floats) -> Floats:
+    """Hostility is what the linear model is worst at."""
+    return np.maximum(logits[:, HOSTILE].max(1), logits.max(1) - 2)
 
 
 def _texts(rows: Sequence[Row]) -> list[str]:

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.loop import device_of, fit
+from training.common.loop import device_of, fit
 from training.spam.cells import INNER_NODES, INPUTS, OPERATIONS, Architecture, Edge, cost
 from training.spam.distil import answer_loss, probe_loss, student_optimiser
-from training.spam.lessons import Lessons
 from training.spam.network import WIDTH, Student
+from training.spam.samples import Samples
 
 MOST_CELLS = 8
 _LINKS = [(source, target) for target in range(INPUTS, INPUTS + INNER_NODES) for source in range(target)]
@@ -19,7 +19,7 @@ _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 1.0, 0.2
 # Until the weights have learned something, every operation looks equally useless and only its cost shows.
 _WEIGHTS_ALONE_UNTIL = 0.25
 # Architectures differ in loss by about a hundredth, so AdaBERT's weight of 4 would leave nothing standing.
-_EFFICIENCY_WEIGHT = 0.05
+_EFFICIENCY_WEIGHT = 0.2
 
 
 class Supernet(nn.Module):
@@ -60,13 +60,13 @@ class Supernet(nn.Module):
         return Architecture(cells=int(self.depth_odds.argmax()) + 1, edges=edges)
 
 
-def search(embeddings: nn.Module, lessons: Lessons, share: float, checkpoint: Path) -> Architecture:
-    """Searches on `share` of one epoch's lessons."""
+def search(embeddings: nn.Module, samples: Samples, share: float, checkpoint: Path) -> Architecture:
+    """Searches on `share` of one epoch's samples."""
     net = Supernet(embeddings)
     student = net.student
 
     def loss_of(shown: list[tuple[int, str]], progress: float) -> Tensor:
-        batch = lessons.tensors(shown, device_of(net))
+        batch = samples.tensors(shown, device_of(net))
         depth, operations = net.sample(
             _FIRST_TEMPERATURE + (_LAST_TEMPERATURE - _FIRST_TEMPERATURE) * progress
         )
@@ -98,5 +98,5 @@ def search(embeddings: nn.Module, lessons: Lessons, share: float, checkpoint: Pa
 
     odds = {"params": [net.depth_odds, net.operation_odds], "lr": 1e-2, "weight_decay": 0.0}
     optimiser = student_optimiser(student, odds)
-    fit(net, optimiser, lambda rng: lessons.epoch(rng, share), loss_of, epochs=1, checkpoint=checkpoint)
+    fit(net, optimiser, lambda rng: samples.epoch(rng, share), loss_of, epochs=1, checkpoint=checkpoint)
     return net.derive()

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from localguard.detectors.spam.features import WINDOW, Vocabulary, equal_width_batches
 from localguard.detectors.spam.model import SpamModel
+from localguard.detectors.spam.respelling import Respeller
+from localguard.detectors.spam.scorer import worse_logits
+from training.common.export import Inputs, export_float, quantize, save_thresholds
+from training.common.thresholds import fit_thresholds
 from training.data.rows import Row
-from training.export import Inputs, export_float, quantize, save_thresholds
-from training.fusing import streamline
+from training.spam.fusing import streamline
 from training.spam.network import WIDTH, Embeddings, PlainEmbeddings, Student
 from training.spam.respellings import write_respellings
-from training.thresholds import fit_thresholds
 
 _CALIBRATION_LINES = 3000
 
@@ -35,8 +37,9 @@ def ship(
     unquantized.unlink()
     write_respellings(rows, folder / "respellings.json")
     vocabulary.save(folder / "vocabulary.json")
-    thresholds = fit_thresholds(held_out, SpamModel(folder).logits([row.normalised for row in held_out]))
-    save_thresholds(thresholds, folder)
+    texts, model = [row.normalised for row in held_out], SpamModel(folder)
+    logits = worse_logits(model, Respeller(folder / "respellings.json", vocabulary), texts)
+    save_thresholds(fit_thresholds(held_out, logits), folder)
 
 
 def _inputs(vocabulary: Vocabulary, texts: Sequence[str]) -> Iterator[Inputs]:

@@ -1,44 +1,48 @@
-"""Fine-tunes BERT on the six categories, with a probe on every layer for the student to learn from."""
+"""Fine-tunes an encoder on the six categories, with a probe on every layer for the student to learn from."""
 
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
 
 from localguard.core.categories import LEARNED
+from training.common.encoders import TextModel, fast_linears, freeze, mean_state, pad, token_batches
+from training.common.loop import device_of, fit
+from training.common.losses import cross_entropy
 from training.data.rows import Row, targets
-from training.encoders import TextModel, convolved_linears, freeze, mean_state, pad, token_batches
-from training.loop import device_of, fit
-from training.losses import cross_entropy
-from training.spam.recipe import Recipe
+from training.spam.recipe import SECOND_STAGE, Recipe
 
 MAX_TOKENS = 48
-_BATCH_TOKENS = 640
-# The chance that an epoch takes a line: unwanted, unsure, harmless. Easy harmless lines teach little.
-_CHANCES = {
-    "written": (0.4, 0, 0.25),
-    "generated": (0.25, 0, 0.15),
-    "chineseharm": (0.15, 0.02, 0.1),
-    "cold": (0.3, 0.01, 0.02),
-    "swsr": (0.3, 0.01, 0.02),
+_BATCH_TOKENS = 900
+# How much a line of each source is worth to the teacher: unwanted, unsure, harmless.
+_WEIGHTS = {
+    "written": (0.3, 0, 0.3),
+    "generated": (0.2, 0, 0.15),
+    "chineseharm": (0.1, 0.02, 0.1),
+    "cold": (0.2, 0.02, 0.02),
+    "swsr": (0.2, 0.02, 0.02),
 }
-_REAL_CHANCES = (1.0, 0.1, 0.04)
-_HARD_LINES_CHANCE = 0.6
+_REAL_WEIGHTS = (1.0, 0.25, 0.02)
+_HARD_LINES_WEIGHT = 0.5
+# Junk is plentiful, and easy for the linear model.
+_JUNK_WEIGHT = 0.2
+# A small corpus is seen at most this often.
+_MOST_PASSES = 2
 
 
 class Teacher(TextModel):
-    def __init__(self, pretrained: str, layers: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, encoder: Any) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(pretrained)
-        self.encoder = AutoModel.from_pretrained(
-            pretrained, num_hidden_layers=layers, add_pooling_layer=False, attention_probs_dropout_prob=0.0
-        )
+        self.tokenizer, self.encoder = tokenizer, encoder
         # The last probe is the classifier itself.
         self.probes = nn.ModuleList(
-            nn.Linear(self.encoder.config.hidden_size, len(LEARNED)) for _ in range(layers)
+            nn.Linear(self.encoder.config.hidden_size, len(LEARNED))
+            for _ in range(encoder.config.num_hidden_layers)
         )
         for probe in self.probes:
             nn.init.constant_(probe.get_parameter("bias"), -2.5)
@@ -50,22 +54,25 @@ class Teacher(TextModel):
         return torch.stack([probe(state) for probe, state in zip(self.probes, pooled, strict=True)], dim=1)
 
     def tokenise(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
+        lines = (encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts)))
+        return [line if len(line) <= MAX_TOKENS else [*line[: MAX_TOKENS - 1], line[-1]] for line in lines]
 
 
-def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, checkpoint: Path) -> Teacher:
+def train_teacher(
+    teacher: Teacher, rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, checkpoint: Path
+) -> Teacher:
     """`hard` marks the lines that a linear model finds suspicious."""
-    torch.manual_seed(0)
-    teacher = Teacher(recipe.teacher, recipe.teacher_layers)
-    freeze(teacher.encoder, recipe.teacher_layers // 4)
+    # The second stage knows the task already, so only its probes have anything to learn.
+    is_trained = recipe.teacher == SECOND_STAGE
+    freeze(teacher.encoder, recipe.teacher_layers // (1 if is_trained else 3))
     tokens = teacher.tokenise([row.normalised for row in rows])
     truth = torch.from_numpy(targets(rows))
-    chances = [
-        _chance(row, is_hard, len(line)) for row, is_hard, line in zip(rows, hard, tokens, strict=True)
-    ]
+    lengths = np.array(list(map(len, tokens)))
+    weights = np.array(list(map(_weight, rows, hard))) * np.minimum(1, 24 / lengths)
+    repeats = np.minimum(_MOST_PASSES, weights * recipe.teacher_tokens / (weights @ lengths)).tolist()
 
     def epoch_batches(rng: random.Random) -> list[list[int]]:
-        taken = [index for index, chance in enumerate(chances) if rng.random() < chance]
+        taken = [index for index, mean in enumerate(repeats) for _ in range(int(mean + rng.random()))]
         rng.shuffle(taken)
         batches = token_batches(tokens, taken, _BATCH_TOKENS)
         rng.shuffle(batches)
@@ -78,18 +85,17 @@ def train_teacher(rows: Sequence[Row], hard: Sequence[bool], recipe: Recipe, che
 
     groups = [
         {"params": [weight for weight in teacher.encoder.parameters() if weight.requires_grad], "lr": 7e-5},
-        {"params": teacher.probes.parameters(), "lr": 5e-4},
+        {"params": teacher.probes.parameters(), "lr": 3e-3 if is_trained else 5e-4},
     ]
     optimiser = torch.optim.AdamW(groups, fused=True)
-    with convolved_linears(teacher.encoder):
-        fit(teacher, optimiser, epoch_batches, loss_of, epochs=recipe.teacher_epochs, checkpoint=checkpoint)
+    with fast_linears(teacher.encoder):
+        fit(teacher, optimiser, epoch_batches, loss_of, epochs=1, checkpoint=checkpoint)
     return teacher
 
 
-def _chance(row: Row, is_hard: bool, length: int) -> float:
-    unwanted, unsure, harmless = _CHANCES.get(row.sample, _REAL_CHANCES)
-    if row.labels:
-        return unwanted
-    if row.harmless and is_hard and row.sample not in _CHANCES:
-        return _HARD_LINES_CHANCE * min(1, 24 / length)
-    return (unsure if row.unsure or "abuse" in row.unknown else harmless) * min(1, 24 / length)
+def _weight(row: Row, is_hard: bool) -> float:
+    unwanted, unsure, harmless = _WEIGHTS.get(row.sample, _REAL_WEIGHTS)
+    weight = unwanted if row.labels else unsure if row.unsure or "abuse" in row.unknown else harmless
+    if row.harmless and is_hard and row.sample not in _WEIGHTS:
+        weight = _HARD_LINES_WEIGHT
+    return weight * (_JUNK_WEIGHT if {*row.labels, *row.unsure} == {"junk"} else 1)

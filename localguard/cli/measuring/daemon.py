@@ -17,8 +17,6 @@ import psutil
 
 from localguard.core.addresses import ADDRESS
 from localguard.core.errors import LocalGuardError
-from localguard.storage.store import Store
-from localguard.storage.tokens import Tokens
 from localguard.system.programs import IS_BUNDLE
 
 _ANNOUNCEMENT = re.compile(rf"http://{re.escape(ADDRESS)}:(\d+)/".encode())
@@ -50,15 +48,17 @@ class Daemon(NamedTuple):
 
 
 @contextmanager
-def fresh_daemon(options: Sequence[str]) -> Iterator[tuple[Daemon, float]]:
-    """With the seconds from its launch to its first answer."""
+def fresh_daemon(options: Sequence[str], checkout: Path | None = None) -> Iterator[tuple[Daemon, float]]:
+    """With the seconds from its launch to its first answer. A `checkout` holds another version to run."""
     program = [sys.executable] if IS_BUNDLE else [sys.executable, "-m", "localguard"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        token = Tokens(Store(Path(home))).issue("client", "bench")
+        environment = {**os.environ, "LOCALGUARD_HOME": home}
+        token = subprocess.check_output([*program, "token"], env=environment, cwd=checkout, text=True).strip()
         launched = time.perf_counter()
         with psutil.Popen(
             [*program, "serve", "--port", "0", "--no-browser", *options],
-            env={**os.environ, "LOCALGUARD_HOME": home},
+            env=environment,
+            cwd=checkout,
             stdout=subprocess.PIPE,
         ) as process:
             try:

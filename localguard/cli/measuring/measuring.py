@@ -63,7 +63,7 @@ def measure(texts: Sequence[str], reply: bytes | None, options: Sequence[str] = 
     distinct = list(dict.fromkeys(texts))
     lines = random.Random(0).sample(distinct, min(len(distinct), MOST_LINES))
     with fresh_daemon(options) as (daemon, first_start):
-        live = [_live_line_seconds(daemon, text) for text in lines[:_MOST_LIVE_LINES]]
+        live = [live_line_seconds(daemon, text) for text in lines[:_MOST_LIVE_LINES]]
     with fresh_daemon(options) as (daemon, second_start):
         reply_ms, meanwhile_ms = _reply_beside_a_room(daemon, reply, lines) if reply else (None, None)
     with fresh_daemon(options) as (daemon, third_start):
@@ -97,26 +97,34 @@ def lines_a_second(daemon: Daemon, lines: Sequence[str]) -> float:
                 "/v1/check", {"items": [{"text": text} for text in lines[start : start + LINES_A_REQUEST]]}
             )
 
-    return len(lines) / _seconds(send_all)
+    return len(lines) / seconds(send_all)
 
 
-def _live_line_seconds(daemon: Daemon, text: str) -> float:
+def live_line_seconds(daemon: Daemon, text: str) -> float:
     item = {"text": text, "kind": "live", "sender": str(hash(text) % 1000 + 1)}
-    return _seconds(lambda: daemon.call("/v1/check", {"items": [item], "context": {"stream": "room"}}))
+    return seconds(lambda: daemon.call("/v1/check", {"items": [item], "context": {"stream": "room"}}))
 
 
 def _reply_beside_a_room(daemon: Daemon, reply: bytes, lines: Sequence[str]) -> tuple[float, float]:
+    # Not parsed: that would hold up the live lines here, where tabs would not.
+    took, live = beside_a_room(daemon, lambda: daemon.fetch("/v1/segment?stream=video", reply), lines)
+    return 1000 * took, 1000 * max(live)
+
+
+def beside_a_room(
+    daemon: Daemon, job: Callable[[], object], lines: Sequence[str]
+) -> tuple[float, list[float]]:
+    """The seconds that another tab's `job` takes, and those of each live line meanwhile."""
     live: list[float] = []
     with ThreadPoolExecutor(1) as other_tab:
-        # Not parsed: that would hold up the live lines here, where tabs would not.
-        judged = other_tab.submit(_seconds, lambda: daemon.fetch("/v1/segment?stream=video", reply))
-        while not (live and judged.done()):
-            live.append(_live_line_seconds(daemon, lines[len(live) % len(lines)]))
+        done = other_tab.submit(seconds, job)
+        while not (live and done.done()):
+            live.append(live_line_seconds(daemon, lines[len(live) % len(lines)]))
             time.sleep(_PAUSE_SECONDS)
-    return 1000 * judged.result(), 1000 * max(live)
+    return done.result(), live
 
 
-def _seconds(action: Callable[[], object]) -> float:
+def seconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start

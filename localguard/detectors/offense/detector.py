@@ -2,24 +2,24 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from localguard.core.categories import LEARNED, NO_LEVEL
+from localguard.core.categories import HOSTILE, LEARNED, NO_LEVEL
 from localguard.core.finding import Finding, Line
 from localguard.core.item import Item
 from localguard.detectors.base import PENDING, Detection, Detections, Detector, Request, text_cache
 from localguard.detectors.offense.scorer import Answer, OffenseScorer, Question
-from localguard.detectors.spam.detector import SpamDetector
-from localguard.inference.activations import probability
+from localguard.detectors.spam.detector import SpamDetector, takes_for_noise
 from localguard.inference.device import Device
 from localguard.inference.model_slot import ModelSlot
 from localguard.text.normalisation import own_words
 from localguard.text.scripts import is_foreign
 from localguard.text.spans import Span
 
-_ABUSE = LEARNED.index("abuse")
 _CACHED_LINES = 3000
 # The deadline is looked at between steps. A long one fills the model's batches better.
 _LONG_STEP_CHARACTERS, _SHORT_STEP_CHARACTERS = 1000, 200
@@ -28,7 +28,7 @@ _SHORT_STEPS_SECONDS = 0.15
 
 class OffenseDetector(Detector):
     name = "offense"
-    categories = ("abuse",)
+    categories = LEARNED
     reads_findings = True
     model: ModelSlot[OffenseScorer]
 
@@ -37,63 +37,72 @@ class OffenseDetector(Detector):
         self._answers, self._spans = text_cache(_CACHED_LINES), text_cache(_CACHED_LINES)
 
     def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
+        """Every comment, live line and line in another language, and the danmaku in doubt."""
         if (scorer := self.model.get()) is None:
             return ()
-        within_reach = scorer.thresholds.within_reach()
+        lines = [line for line in lines if line.normalised and not line.item.is_art]
+        doubted = [False] * len(lines)
+        if lines and lines[0].scores:
+            scores = np.fromiter(chain.from_iterable([line.scores for line in lines]), float)
+            doubted = scorer.thresholds.in_doubt(scores.reshape(len(lines), -1)).tolist()
+        foreign = cache(is_foreign)
         return [
             line
-            for line in lines
-            if (
-                (line.scores and line.scores[_ABUSE] >= within_reach)
-                or line.item.kind == "comment"
-                or is_foreign(line.item.text, line.item.kind)
-            )
-            and not line.item.is_art
+            for line, in_doubt in zip(lines, doubted, strict=True)
+            if in_doubt or line.item.kind != "danmaku" or foreign(line.item.text, line.item.kind)
         ]
 
     def detect(self, lines: Sequence[Line], request: Request) -> Detections:
         scorer = self.model.require()
-        asked = []
-        for line in lines:
-            text, kind, score = line.item.text, line.item.kind, line.scores[_ABUSE] if line.scores else 0
-            if group := scorer.thresholds.group(text, kind, is_foreign(text, kind), score):
-                asked.append((line, Question(text, kind, group, score)))
 
-        def answer_all(questions: list[Question]) -> dict[Question, Answer]:
-            steps = _steps(questions, request.deadline)
+        def answer_all(new: list[Question]) -> dict[Question, Answer]:
+            steps = _steps(new, request.deadline)
             return {
-                each: answer for step in steps for each, answer in zip(step, scorer.detect(step), strict=True)
+                each: answer for step in steps for each, answer in zip(step, scorer.answer(step), strict=True)
             }
 
-        answers = self._answers.get_all((question for _, question in asked), answer_all)
+        questions = [
+            Question(text, kind, is_foreign(text, kind), tuple(line.scores))
+            for line in lines
+            for text, kind in [(line.item.text, line.item.kind)]
+        ]
+        answers = self._answers.get_all(questions, answer_all)
         return [
             (line, self._revised(line, question, answers[question]) if question in answers else PENDING)
-            for line, question in asked
+            for line, question in zip(lines, questions, strict=True)
         ]
 
     def explain(self, findings: Sequence[tuple[Item, Finding]]) -> Sequence[tuple[Span, ...]]:
-        keys, scorer = [(item.text, item.kind) for item, _ in findings], self.model.require()
+        keys = [(item.text, item.kind, finding.category) for item, finding in findings]
+        scorer = self.model.require()
         spans = self._spans.get_all(keys, lambda new: {key: (scorer.worst_clause(*key),) for key in new})
         return [spans[key] for key in keys]
 
     def _revised(self, line: Line, question: Question, answer: Answer) -> Detection:
-        """The joint opinion replaces the first stage's."""
-        first = tuple(each for each in line.findings if each.category == "abuse" and each.source != "lexicon")
-        findings: tuple[Finding, ...] = ()
-        if answer.level < NO_LEVEL:
-            explainer = first[0].explained_by if first and question.group != "foreign" else None
-            spans = (answer.clause or own_words(question.text, question.kind),)
-            explainer = explainer or (None if answer.clause else self.name)
-            findings = (Finding("abuse", answer.level, self.name, spans, explained_by=explainer),)
-        scores = list(line.scores)
-        if scores:
-            scores[_ABUSE] = round(float(probability(np.array(answer.log_odds))), 5)
-        return Detection(findings, first, scores, answer.severity)
+        """The joint opinion replaces the first stage's, so it can clear a line as well as hide one."""
+        first = {
+            each.category: each
+            for each in line.findings
+            if each.source == SpamDetector.name and each.category in answer.categories
+        }
+        findings = []
+        for category, (_, level) in answer.categories.items():
+            if level < NO_LEVEL and not (category == "junk" and takes_for_noise(line.item)):
+                # Where the first stage saw it too, that can mark single words.
+                sees_words = category in first and not question.is_foreign
+                explainer = None if category == "junk" else SpamDetector.name if sees_words else self.name
+                spans = (own_words(question.text, question.kind),)
+                findings.append(Finding(category, level, self.name, spans, explained_by=explainer))
+        scores = [
+            answer.categories[category][0] if category in answer.categories else score
+            for category, score in zip(LEARNED, line.scores, strict=False)
+        ]
+        return Detection(tuple(findings), tuple(first.values()), scores, answer.severity)
 
 
 def _steps(questions: list[Question], deadline: float) -> Iterator[list[Question]]:
     """The most suspicious first: they are the ones that a reply may lose."""
-    waiting = sorted(questions, key=lambda question: question.small_score)
+    waiting = sorted(questions, key=lambda each: max(each.scores[at] for at in HOSTILE) if each.scores else 0)
     while waiting and (seconds := deadline - time.monotonic()) > 0:
         room = _LONG_STEP_CHARACTERS if seconds > _SHORT_STEPS_SECONDS else _SHORT_STEP_CHARACTERS
         step = []

@@ -1,4 +1,4 @@
-"""Runs the distilled mBERT."""
+"""Runs the second stage's transformer."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,12 +7,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from localguard.core.categories import LEARNED
 from localguard.inference.device import CPU, Device, Session
 from localguard.inference.tokenizer import Tokenizer
 from localguard.inference.workers import spread
 
-# The model's outputs: two logits, and a degree from -1 to 1.
-OFFENSIVE, ABUSE, SEVERITY = range(3)
+# The model's outputs: the logits of the learned categories and of the benchmarks' wider "offensive",
+# then a degree from -1 to 1.
+OFFENSIVE, SEVERITY, OUTPUTS = range(len(LEARNED), len(LEARNED) + 3)
+ABUSE = LEARNED.index("abuse")
 # Tokens, without the two that mark the ends.
 WINDOW = 78
 _STRIDE = 56
@@ -28,7 +31,7 @@ class OffenseModel:
         self.outputs(["good"])
 
     def outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
-        """[texts, 3]. A long text scores as its worst window."""
+        """[texts, outputs]. A long text scores as its worst window."""
         by_length = defaultdict(list)
         for number, spelling in enumerate(spellings):
             for window in self._windows(spelling):
@@ -41,7 +44,7 @@ class OffenseModel:
             for at in range(0, len(alike), size)
         ]
         results = spread(self._run, batches, is_small=len(batches) <= _FEW)
-        worst = np.full((len(spellings), 3), -np.inf, dtype=np.float32)
+        worst = np.full((len(spellings), OUTPUTS), -np.inf, dtype=np.float32)
         for batch, outputs in zip(batches, results, strict=True):
             np.maximum.at(worst, [number for number, _ in batch], outputs)
         return worst

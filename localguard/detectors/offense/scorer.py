@@ -1,146 +1,116 @@
-"""A second opinion on `abuse`, from the distilled mBERT, where the small model is weak."""
+"""The second stage's two models with their thresholds."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
-from localguard.core.categories import LEARNED, NO_LEVEL
-from localguard.detectors.offense.model import ABUSE, SEVERITY, OffenseModel
+from localguard.core.categories import HOSTILE, LEARNED
+from localguard.core.item import Kind
+from localguard.detectors.offense.linear import LinearModel
+from localguard.detectors.offense.model import ABUSE, OFFENSIVE, SEVERITY, OffenseModel
+from localguard.detectors.offense.thresholds import OffenseThresholds
+from localguard.detectors.spam.respelling import RESPELLING_DOUBT
 from localguard.detectors.spam.scorer import Scorer
-from localguard.inference.activations import probability
+from localguard.detectors.spam.thresholds import levels_of
+from localguard.inference.activations import log_odds_of, probability
 from localguard.inference.device import CPU, Device
 from localguard.text.normalisation import normalise, own_words
 from localguard.text.scripts import spelling_for_any_language
 from localguard.text.spans import Span
 
-# The small model's opinion counts for Chinese lines only, and comments have a budget of their own.
-Group = Literal["danmaku", "comment", "foreign"]
-
-_LONG_COMMENT = 20
+_LONG_COMMENT = 40
 # For marking, in any language, so a clause runs on over spaces.
 _CLAUSE = re.compile(r"[^\s，。！？；,.!?;][^\n，。！？；,.!?;]*")
 _MOST_CLAUSES = 24
 # For judging alone. In Chinese a space ends a clause, and a dot may be filler inside a word.
 _CHINESE_CLAUSE = re.compile(r"[^\s，。！？；,!?;]{4,}")
 # In log-odds. A clause may be a quotation, or the first half of a joke.
-_DOUBT_OUT_OF_CONTEXT = 0.7
-# A probability of 92%, which mBERT hardly ever gives a line that the small model finds harmless.
-_SUREST_LOGIT = 2.5
-
-
-class OffenseThresholds(BaseModel):
-    # The small model's `abuse` score from which a Chinese danmaku or a short comment is passed on.
-    gate: dict[Group, float]
-    # What the small model's log-odds and this one's logit are multiplied by, and the intercept.
-    weights: dict[Group, tuple[float, float, float]]
-    # At levels 1, 2 and 3, a line must reach both the joint log-odds and the severity.
-    log_odds: dict[Group, tuple[float, float, float]]
-    severities: tuple[float, float, float]
-    # The logit from which the benchmarks' wider "offensive" is answered with yes.
-    offensive: float
-
-    @classmethod
-    def load(cls, folder: Path) -> "OffenseThresholds":
-        return cls.model_validate_json((folder / "thresholds.json").read_bytes())
-
-    def group(self, text: str, kind: str, is_foreign: bool, small_score: float) -> Group | None:
-        """None where the small model settles the line."""
-        if is_foreign:
-            return "foreign"
-        if kind != "comment":
-            return "danmaku" if small_score >= self.gate["danmaku"] else None
-        return "comment" if len(text) >= _LONG_COMMENT or small_score >= self.gate["comment"] else None
-
-    def within_reach(self) -> float:
-        """The small model's score below which not even a very sure second opinion would hide a danmaku."""
-        small, large, intercept = self.weights["danmaku"]
-        needed = self.log_odds["danmaku"][-1] - intercept - large * _SUREST_LOGIT
-        return float(probability(np.array(needed / small))) if small > 0 else 0
-
-    def joint(self, groups: Sequence[Group], small_scores: Sequence[float], logits: NDArray) -> NDArray:
-        small, large, intercept = np.array([self.weights[group] for group in groups]).reshape(-1, 3).T
-        return small * log_odds_of(small_scores) + large * logits + intercept
-
-    def levels(self, groups: Sequence[Group], joint: NDArray, severity: NDArray) -> NDArray[np.int64]:
-        bars = np.array([self.log_odds[group] for group in groups]).reshape(-1, 3)
-        return NO_LEVEL - ((joint[:, None] >= bars) & (severity[:, None] >= self.severities)).sum(1)
-
-
-def log_odds_of(scores: Sequence[float]) -> NDArray[np.float64]:
-    bounded = np.clip(scores, 1e-5, 1 - 1e-5)
-    return np.log(bounded / (1 - bounded))
+_DOUBT_OUT_OF_CONTEXT = 1.5
 
 
 class Question(NamedTuple):
     text: str
-    kind: str
-    group: Group
-    small_score: float
+    kind: Kind
+    is_foreign: bool
+    # The first stage's. Empty without its model, and then only `abuse` is judged, as in other languages.
+    scores: tuple[float, ...]
+
+    @property
+    def is_joint(self) -> bool:
+        return bool(self.scores) and not self.is_foreign
 
 
 class Answer(NamedTuple):
-    log_odds: float
+    # By the categories that were judged: the probability, and the level, which may be `NO_LEVEL`.
+    categories: dict[str, tuple[float, int]]
     severity: float
-    # `NO_LEVEL` for a line that stays.
-    level: int
-    # Set where one clause was worse than the whole.
-    clause: Span | None
 
 
 class OffenseScorer:
-    def __init__(self, model: OffenseModel, thresholds: OffenseThresholds, small: Scorer) -> None:
-        self._model, self.thresholds, self._small = model, thresholds, small
+    def __init__(
+        self, folder: Path, thresholds: OffenseThresholds, first_stage: Scorer, device: Device = CPU
+    ) -> None:
+        self._model, self._linear = OffenseModel(folder, device), LinearModel.load(folder)
+        self.thresholds, self._first_stage = thresholds, first_stage
 
     @classmethod
-    def load(cls, folder: Path, small: Scorer, device: Device = CPU) -> "OffenseScorer":
-        return cls(OffenseModel(folder, device), OffenseThresholds.load(folder), small)
+    def load(cls, folder: Path, first_stage: Scorer, device: Device = CPU) -> "OffenseScorer":
+        return cls(folder, OffenseThresholds.load(folder), first_stage, device)
 
-    def detect(self, questions: Sequence[Question]) -> list[Answer]:
-        """Harmless text dilutes an insult, so a long comment's likeliest clause is also judged alone."""
-        suspects = self._suspect_clauses(questions)
-        asked = [*questions, *(question for _, question in suspects.values())]
-        outputs = self._outputs([spelling_for_any_language(text, kind) for text, kind, *_ in asked])
-        groups = [question.group for question in asked]
-        joint = self.thresholds.joint(groups, [question.small_score for question in asked], outputs[:, ABUSE])
-        joint[len(questions) :] -= _DOUBT_OUT_OF_CONTEXT
-        severity = outputs[:, SEVERITY].astype(float).clip(-1, 1).round(3)
-        levels = self.thresholds.levels(groups, joint, severity)
-        clauses = [None] * len(questions) + [span for span, _ in suspects.values()]
-        answers = list(map(Answer, joint.tolist(), severity.tolist(), levels.tolist(), clauses))
-        for number, answer in zip(suspects, answers[len(questions) :], strict=True):
-            answers[number] = max(answers[number], answer, key=lambda each: each.log_odds)
-        return answers[: len(questions)]
+    def answer(self, questions: Sequence[Question]) -> list[Answer]:
+        log_odds, outputs = self.log_odds(questions)
+        levels = levels_of(log_odds, [question.kind for question in questions], self.thresholds.log_odds)
+        severities = outputs[:, SEVERITY].astype(float).clip(-1, 1).round(3).tolist()
+        answers = []
+        for index, (question, severity) in enumerate(zip(questions, severities, strict=True)):
+            if question.is_joint:
+                judged = zip(
+                    probability(log_odds[index]).round(5).tolist(), levels[index].tolist(), strict=True
+                )
+                categories = dict(zip(LEARNED, judged, strict=True))
+            else:
+                logit = outputs[index, ABUSE]
+                level = self.thresholds.foreign_level(float(logit), severity)
+                categories = {"abuse": (round(float(probability(logit)), 5), level)}
+            answers.append(Answer(categories, severity))
+        return answers
 
-    def _outputs(self, spellings: Sequence[str]) -> NDArray[np.float32]:
-        """The worse of each text as sent and with its homophones undone."""
-        respelt = self._small.respell(spellings)
-        places = {text: place for place, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
-        outputs = self._model.outputs(list(places))
-        return np.maximum(*(outputs[[places[text] for text in texts]] for texts in (spellings, respelt)))
+    def log_odds(self, questions: Sequence[Question]) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+        """The joint log-odds, and the transformer's own outputs.
 
-    def _suspect_clauses(self, questions: Sequence[Question]) -> dict[int, tuple[Span, Question]]:
-        clauses = [
-            (number, match)
-            for number, (text, kind, group, _) in enumerate(questions)
-            if group == "comment" and len(text) >= _LONG_COMMENT
-            for match in _CHINESE_CLAUSE.finditer(text, *own_words(text, kind))
-            if len(match[0]) < len(text)
-        ]
-        log_odds = self._small.log_odds([normalise(match[0], "comment") for _, match in clauses])
-        scores = probability(log_odds[:, LEARNED.index("abuse")]).tolist()
-        return {
-            number: (match.span(), Question(match[0], "comment", "comment", score))
-            for score, (number, match) in sorted(zip(scores, clauses, strict=True), key=lambda each: each[0])
-            if score >= self.thresholds.gate["danmaku"]
-        }
+        Harmless text dilutes an insult, so a long comment's most suspicious clause is also judged alone.
+        """
+        clauses = self._suspect_clauses(questions)
+        asked = [*questions, *clauses.values()]
+        members, outputs = self.members(asked)
+        joint = self.thresholds.joint([question.kind for question in asked], members)
+        whole, alone = joint[: len(questions)], joint[len(questions) :, HOSTILE] - _DOUBT_OUT_OF_CONTEXT
+        if clauses:
+            cells = np.ix_(list(clauses), HOSTILE)
+            whole[cells] = np.maximum(whole[cells], alone)
+        return whole, outputs[: len(questions)]
 
-    def worst_clause(self, text: str, kind: str) -> Span:
-        """Blanking word after word, as the small model does, would cost this one too many runs."""
+    def members(self, questions: Sequence[Question]) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+        """The three models' log-odds as [lines, categories, models], and the transformer's own outputs."""
+        spellings = [spelling_for_any_language(question.text, question.kind) for question in questions]
+        respelt = self._first_stage.respell(spellings)
+        rows = {text: row for row, text in enumerate(dict.fromkeys([*spellings, *respelt]))}
+
+        sent, undone = ([rows[text] for text in texts] for texts in (spellings, respelt))
+        outputs = self._model.outputs(list(rows))
+        own = np.zeros((len(rows), len(LEARNED), 3))
+        own[:, :, 1], own[:, HOSTILE, 2] = outputs[:, :OFFENSIVE], self._linear.logits(list(rows))
+        members = own[sent]
+        members[:, HOSTILE] = np.maximum(members[:, HOSTILE], own[undone][:, HOSTILE] - RESPELLING_DOUBT)
+        members[:, :, 0] = log_odds_of([question.scores or [0] * len(LEARNED) for question in questions])
+        return members, outputs[sent]
+
+    def worst_clause(self, text: str, kind: Kind, category: str) -> Span:
+        """Blanking word after word, as the first stage does, would cost this model too many runs."""
         clauses = [match.span() for match in _CLAUSE.finditer(text, *own_words(text, kind))]
         if len(clauses) < 2:
             return own_words(text, kind)
@@ -149,4 +119,25 @@ class OffenseScorer:
         outputs = self._model.outputs(
             [spelling_for_any_language(text[start:end], kind) for start, end in parts]
         )
-        return parts[outputs[:, ABUSE].argmax()]
+        return parts[outputs[:, LEARNED.index(category)].argmax()]
+
+    def _suspect_clauses(self, questions: Sequence[Question]) -> dict[int, Question]:
+        clauses = [
+            (index, clause)
+            for index, question in enumerate(questions)
+            if question.is_joint and question.kind == "comment" and len(question.text) >= _LONG_COMMENT
+            for clause in _CHINESE_CLAUSE.findall(question.text, *own_words(question.text, "comment"))
+            if len(clause) < len(question.text)
+        ]
+        if not clauses:
+            return {}
+        scores = probability(
+            self._first_stage.log_odds([normalise(clause, "comment") for _, clause in clauses])
+        )
+        hostility = scores[:, HOSTILE].max(1)
+        # In rising order, so that a comment's worst clause is the one that stays.
+        return {
+            clauses[row][0]: Question(clauses[row][1], "comment", False, tuple(scores[row]))
+            for row in hostility.argsort(kind="stable").tolist()
+            if hostility[row] >= self.thresholds.doubt["abuse"][0]
+        }

@@ -88,9 +88,7 @@ class SpamDetector(Detector):
             # Junk is a line that says nothing, so the cause is all of it.
             Finding(category, level, self.name, whole, explained_by=None if category == "junk" else self.name)
             for category, level in zip(LEARNED, levels, strict=True)
-            # The model takes other scripts for noise.
-            if level < NO_LEVEL
-            and not (category == "junk" and is_in_other_script(text, is_foreign(text, kind)))
+            if level < NO_LEVEL and not (category == "junk" and takes_for_noise(line.item))
         )
 
     def _all_causes(self, questions: list[_Question]) -> dict[_Question, tuple[Span, ...]]:
@@ -107,3 +105,8 @@ class SpamDetector(Detector):
             question: original_spans(*question[:2], causes)
             for question, causes in zip(questions, self.model.require().causes(texts), strict=True)
         }
+
+
+def takes_for_noise(item: Item) -> bool:
+    """The models learned `junk` from Chinese lines, among which other scripts are keyboard mashing."""
+    return is_in_other_script(item.text, is_foreign(item.text, item.kind))

@@ -72,6 +72,10 @@ class Vocabulary:
         hashes = ((keys << 2 | _KINDS) * _MIX >> 32).astype(np.uint32) % self.ngram_buckets
         return np.ascontiguousarray(hashes.transpose(1, 2, 0), dtype=np.int32)
 
+    def sounds_of(self, text: str) -> NDArray[np.uint64]:
+        """Homophones get one number."""
+        return self.sounds[self._rows([text])]
+
     def _rows(self, framed: Iterable[str]) -> Ids:
         return self._row_of.take(code_points("".join(framed)), mode="clip").astype(np.int32)
 

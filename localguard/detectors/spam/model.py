@@ -26,12 +26,12 @@ _BLANK = "\ufffd"
 
 class SpamModel:
     def __init__(self, folder: Path, device: Device = CPU) -> None:
-        self._vocabulary = Vocabulary.load(folder / "vocabulary.json")
+        self.vocabulary = Vocabulary.load(folder / "vocabulary.json")
         self._session = Session(folder / "model.onnx", device)
         # A damaged file shows now, and not in a request.
         self.logits(["好"])
         # Each character is worked out when first met, which the first reply would have to wait for.
-        fold_characters("".join(row[:1] for row in self._vocabulary.rows))
+        fold_characters("".join(row[:1] for row in self.vocabulary.rows))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, categories]. A long text scores as its worst window."""
@@ -78,7 +78,7 @@ class SpamModel:
         logits = np.empty((len(windows), len(LEARNED)), dtype=np.float32)
 
         def judge(batches: list[list[int]]) -> None:
-            inputs = list(self._vocabulary.inputs(windows, batches))
+            inputs = list(self.vocabulary.inputs(windows, batches))
             results = [self._session.run(None, each)[0] for each in inputs]
             logits[[index for batch in batches for index in batch]] = np.concatenate(results)
 

@@ -1,21 +1,25 @@
-"""Turns a model's logits into probabilities and levels."""
+"""Turns a model's logits into log-odds, and those into levels."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from localguard.core.categories import LEARNED, NO_LEVEL
+from localguard.core.item import Kind
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+# By kind and category, the log-odds from which a line is hidden at levels 1, 2 and 3.
+Levels = dict[Kind, dict[str, tuple[float, float, float]]]
 
 
 class Thresholds(BaseModel):
     # By category, the slope and the intercept that make a logit into true log-odds.
     calibration: dict[str, tuple[float, float]]
-    # By category, the log-odds from which a line is hidden at levels 1, 2 and 3.
-    log_odds: dict[str, tuple[float, float, float]]
-    # Added to every threshold for a comment.
-    comment_offset: float = 0
+    log_odds: Levels
 
     @classmethod
     def load(cls, path: Path) -> "Thresholds":
@@ -25,8 +29,8 @@ class Thresholds(BaseModel):
         slopes, intercepts = np.array([self.calibration[category] for category in LEARNED]).T
         return logits * slopes + intercepts
 
-    def levels(self, log_odds: NDArray[np.float64], is_comment: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """[lines, categories]: the lowest level that hides each, or `NO_LEVEL`."""
-        bars = np.array([self.log_odds[category] for category in LEARNED])
-        shifted = log_odds - self.comment_offset * is_comment[:, None]
-        return NO_LEVEL - (shifted[:, :, None] >= bars).sum(-1)
+
+def levels_of(log_odds: NDArray[np.floating], kinds: Sequence[Kind], thresholds: Levels) -> NDArray[np.int64]:
+    """[lines, categories]: the lowest level that hides each, or `NO_LEVEL`."""
+    table = np.array([[thresholds[kind][category] for category in LEARNED] for kind in KINDS])
+    return NO_LEVEL - (log_odds[:, :, None] >= table[list(map(KINDS.index, kinds))]).sum(-1)

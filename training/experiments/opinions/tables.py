@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from training.common.tables import table
 from training.experiments.opinions.parsers import Parsing
 from training.experiments.recipe import Recipe
 from training.experiments.trials import Experiment, Results
-from training.tables import table
 
 _SETS = {
     "opener_en": "English",
@@ -22,7 +22,7 @@ _PUBLISHED = (
 
 
 def opinions(recipe: Recipe) -> Experiment:
-    alone = Parsing("opinions-alone", recipe.xlmr, recipe.xlmr_layers, recipe.showings)
+    alone = Parsing("opinions-alone", recipe.xlmr, recipe.xlmr_layers, recipe.repeats)
     bilstm = replace(alone, name="opinions-bilstm", bilstm=True)
     auxiliary = replace(bilstm, name="opinions-auxiliary", auxiliary_tasks=True)
     rewriting = replace(auxiliary, name="opinions-rewriting", rewriting=True)

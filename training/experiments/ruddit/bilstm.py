@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from training.encoders import mean_state
-from training.offense.network import Judge
+from training.common.encoders import mean_state
+from training.offense.network import Classifier
 
 _VECTOR_WIDTH, _WIDTH = 256, 128
 _DROPOUT = 0.3
 
 
-class BiLstm(Judge):
+class BiLstm(Classifier):
     """BERT's vectors of word pieces, along their main axes, stand in for GloVe's."""
 
     def __init__(self, pretrained: str) -> None:

@@ -8,17 +8,17 @@ import numpy as np
 
 from localguard.core.resources import MODELS
 from localguard.detectors.offense.model import SEVERITY, OffenseModel
+from training.common.encoders import freeze
+from training.common.metrics import pearson
 from training.data.corpus import Sources
 from training.data.rows import Floats
-from training.encoders import freeze
 from training.experiments.ruddit.bilstm import BiLstm
 from training.experiments.ruddit.variants import VARIANTS
 from training.experiments.trials import Findings, Trial
-from training.metrics import pearson
 from training.offense import sets
-from training.offense.network import Judge
+from training.offense.fine_tuning import fine_tune
+from training.offense.network import Classifier
 from training.offense.sets import Example
-from training.offense.teaching import teach
 
 Predict = Callable[[Sequence[str]], Floats]
 
@@ -58,7 +58,7 @@ class Recurrent(Regressor):
 
     def trained(self, shown: Sequence[Example], work: Path) -> Predict:
         model = BiLstm(self.vectors)
-        teach(model, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
+        fine_tune(model, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
         return model.predict
 
 
@@ -70,7 +70,7 @@ class Bert(Regressor):
     rate: float = 5e-5
 
     def trained(self, shown: Sequence[Example], work: Path) -> Predict:
-        model = Judge(self.encoder, self.layers)
+        model = Classifier(self.encoder, self.layers)
         freeze(model.encoder, self.layers // 4)
-        teach(model, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
+        fine_tune(model, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
         return model.predict

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from training.common.tables import table
 from training.experiments.recipe import Recipe
 from training.experiments.ruddit.annotations import Rescoring
 from training.experiments.ruddit.regressors import Bert, Recurrent, Regressor, Shipped
 from training.experiments.ruddit.variants import VARIANTS
 from training.experiments.trials import Experiment, Results
-from training.tables import table
 
 # Pearson r and MSE on the full set, from the authors' slides.
 _PUBLISHED = {"BiLSTM": (0.831, 0.035), "BERT": (0.873, 0.027), "HateBERT": (0.886, 0.025)}

@@ -16,14 +16,14 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
 from localguard.detectors.offense.model import OFFENSIVE
+from training.common.encoders import freeze
+from training.common.metrics import best_bar, macro_f1
 from training.data.corpus import Sources
 from training.data.rows import Floats
-from training.encoders import freeze
 from training.experiments.transfer.languages import Split, spellings, splits, truth
 from training.experiments.trials import SEED, Findings, Trial
-from training.metrics import best_bar, macro_f1
-from training.offense.network import Judge
-from training.offense.teaching import teach
+from training.offense.fine_tuning import fine_tune
+from training.offense.network import Classifier
 
 VALIDATION = "validation"
 # Each is given the number of training lines.
@@ -60,11 +60,11 @@ class Tuning(Trial):
         findings.numbers["training lines"] = len(parts[self.language].training[: self.lines])
         return findings
 
-    def _trained(self, parts: Mapping[str, Split], work: Path) -> Judge:
-        judge = self.after._trained(parts, work) if self.after else Judge(self.encoder, self.layers)
+    def _trained(self, parts: Mapping[str, Split], work: Path) -> Classifier:
+        judge = self.after._trained(parts, work) if self.after else Classifier(self.encoder, self.layers)
         freeze(judge.encoder, self.layers // 4)
         shown = parts[self.language].training[: self.lines]
-        teach(judge, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
+        fine_tune(judge, shown, self.rate, self.checkpoint(work), epochs=self.epochs)
         return judge
 
 

@@ -11,12 +11,12 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.manifold import TSNE
 from torch import nn
 
+from training.common.metrics import Estimate
 from training.data.corpus import Sources
 from training.data.rows import Floats
 from training.experiments.transfer.languages import spellings, splits
 from training.experiments.trials import SEED, Findings, Trial
-from training.metrics import Estimate
-from training.offense.network import Judge
+from training.offense.network import Classifier
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Spaces(Trial):
     draws: int = 40
 
     def run(self, sources: Sources, work: Path) -> Findings:
-        judge = Judge(self.encoder, self.layers).eval()
+        judge = Classifier(self.encoder, self.layers).eval()
         judge.add_module("head", nn.Identity())
         clouds = {
             language: judge.predict(spellings(split.training[: self.lines]))

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from training.common.tables import table
 from training.experiments.recipe import Recipe
 from training.experiments.transfer.classifiers import BASELINES, Baseline, Tuning
 from training.experiments.transfer.languages import LANGUAGES
 from training.experiments.transfer.plots import plot_sizes, plot_spaces
 from training.experiments.transfer.spaces import Spaces
 from training.experiments.trials import NOT_RUN, Experiment, Results, Trial
-from training.tables import table
 
 # The OffensEval 2020 overview, and team ANDES's notebooks.
 _PUBLISHED = {

@@ -18,7 +18,7 @@ _LONGEST_UNLABELLED = 60
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Corpus:
     sentences: list[Sentence]
     # Real and written Chinese lines, for fitting thresholds.
     held_out: list[Sentence]
@@ -28,7 +28,7 @@ class Lessons:
     names: list[str]
 
 
-def gather(sources: Sources, licensed: Sequence[Path]) -> Lessons:
+def gather(sources: Sources, licensed: Sequence[Path]) -> Corpus:
     names_test = bilibili.names_test(sources)
     tested = [line.text for line in bilibili.labelled(sources, "dev")] + [line.text for line in names_test]
     taken = {key for text in tested for key in near_keys(Row(text))}
@@ -68,7 +68,7 @@ def gather(sources: Sources, licensed: Sequence[Path]) -> Lessons:
     ]
     random.Random(0).shuffle(unlabelled)
     test_names = {name for line in names_test for name in line.names}
-    return Lessons(
+    return Corpus(
         [sentence for sentence in sentences if sentence.text.strip()],
         [sentence for sentence in chinese if in_share(sentence.text, _HELD_OUT_SHARE)],
         unlabelled,

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
+from training.common.loop import device_of
 from training.data.rows import Floats
-from training.loop import device_of
 
 _PREDICTED_TOKENS = 1024
 
@@ -85,17 +85,26 @@ def mean_state(states: Tensor, mask: Tensor) -> Tensor:
 
 
 @contextmanager
-def convolved_linears(encoder: nn.Module) -> Iterator[None]:
-    """Meanwhile the same sums go through oneDNN, which on AMD processors is half again as fast as MKL."""
+def fast_linears(encoder: nn.Module) -> Iterator[None]:
+    """Meanwhile the same sums are done in the way that this CPU is quickest at."""
     linears = [module for module in encoder.modules() if type(module) is nn.Linear]
     for linear in linears:
-        linear.__class__ = _ConvolvedLinear
+        linear.__class__ = _HalfLinear if torch.cpu._is_avx512_bf16_supported() else _ConvolvedLinear
     yield
     for linear in linears:
         linear.__class__ = nn.Linear
 
 
+class _HalfLinear(nn.Linear):
+    """bf16 is three times as fast where the CPU has it, and far slower elsewhere."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return functional.linear(input.bfloat16(), self.weight.bfloat16(), self.bias.bfloat16()).float()
+
+
 class _ConvolvedLinear(nn.Linear):
+    """Goes through oneDNN, which on AMD processors is half again as fast as MKL."""
+
     def forward(self, input: Tensor) -> Tensor:
         image = input.reshape(1, 1, -1, self.in_features).permute(0, 3, 1, 2)
         output = functional.conv2d(image, self.weight[:, :, None, None], self.bias)

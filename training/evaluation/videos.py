@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from localguard.core.categories import LEARNED
+from localguard.core.policy import Policy
 from localguard.core.settings import Settings
 from localguard.formats.reading import file_items, read_file
 from localguard.pipeline import Pipeline
-from training.tables import table
+from training.common.tables import table
 
 _LEAST_LINES = 200
 
@@ -28,7 +29,7 @@ def main(files: list[Path], worst: int) -> None:
         learned = Counter(
             verdict.item.text[:30]
             for verdict in verdicts
-            if any(finding.category in LEARNED and settings.hides(finding) for finding in verdict.findings)
+            if Policy(settings).hides(finding for finding in verdict.findings if finding.category in LEARNED)
         )
         if len(verdicts) >= _LEAST_LINES:
             hidden = sum(verdict.hide for verdict in verdicts)

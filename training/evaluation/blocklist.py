@@ -7,6 +7,9 @@ from localguard.core.item import Item
 from localguard.rules.blocklist import read_blocklist
 from localguard.rules.drafts import sort_out
 from localguard.rules.ruleset import RuleSet
+from training.data.corpus import Sources
+
+_COMPARED = ("xmcp.xml", "jnxyp_Main-0.10.74-Basic.xml")
 
 
 class Blocklist:
@@ -19,3 +22,8 @@ class Blocklist:
         return [
             bool(ruling.findings) for ruling in RuleSet(self._rules).blocks([Item(text) for text in texts])
         ]
+
+
+def blocklists(sources: Sources) -> dict[str, Blocklist]:
+    paths = [sources.bilibili / "blocklists" / name for name in _COMPARED] if sources.bilibili else []
+    return {path.name: Blocklist(path) for path in paths if path.exists()}

@@ -14,23 +14,22 @@ from localguard.inference.activations import probability
 from training.data.disguise import Disguiser
 from training.data.rows import OTHER_SOURCES, Floats, Row, targets
 
-BATCH_LINES = 128
+BATCH_LINES = 192
 # How often an epoch shows a line of each source, if unwanted and otherwise.
-_SHOWINGS = {
+_REPEATS = {
     "common": (3, 3),
     "written": (1.5, 1.5),
     "generated": (1, 1),
     "chineseharm": (0.6, 0.3),
-    "cold": (1, 0.15),
-    "swsr": (1, 0.1),
+    "cold": (0.7, 0.08),
+    "swsr": (0.7, 0.05),
 }
-_REAL_SHOWINGS = (2.5, 1)
-_EASY_SHOWINGS = 0.4
+_REAL_REPEATS = (2, 1)
+_EASY_REPEATS = 0.22
 _EASY_BELOW = 0.02
-_POLISH_SHOWINGS_OF_OTHERS = 0.15
-_DOUBTED_FROM = 0.25
+_POLISH_REPEATS_OF_OTHERS = 0.4
 _DISGUISED_SHARE = {"cold": 0.5, "swsr": 0.5, "written": 0.25, "chineseharm": 0.25}
-_REAL_DISGUISED_SHARE = 0.12
+_REAL_DISGUISED_SHARE = 0.18
 
 
 class Batch(NamedTuple):
@@ -45,14 +44,14 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Lessons:
+class Samples:
     rows: Sequence[Row]
     vocabulary: Vocabulary
     disguiser: Disguiser
     # The teacher's logits and those of BERT's probes, NaN where it gave none.
     logits: Floats
     probe_logits: Floats
-    # For the last pass: mostly real lines, with doubtful harmless labels left to the teacher.
+    # For the last pass: mostly real lines.
     polishing: bool = False
 
     def __post_init__(self) -> None:
@@ -66,23 +65,21 @@ class Lessons:
             sources,
         ]
         easy = np.nan_to_num(self._answers[1], nan=1).max(1) < _EASY_BELOW
-        self._showings = [_showings(row, is_easy) for row, is_easy in zip(self.rows, easy, strict=True)]
+        # The linear model alone has learned a labelled line by heart, and adds nothing to its label.
+        self._answers[1][np.isnan(self.probe_logits[:, 0]) & ~np.isnan(self._answers[0])] = np.nan
+        self._repeats = [_repeats(row, is_easy) for row, is_easy in zip(self.rows, easy, strict=True)]
         if self.polishing:
-            self._showings = [
-                showings * (1 if row.is_real else _POLISH_SHOWINGS_OF_OTHERS)
-                for row, showings in zip(self.rows, self._showings, strict=True)
+            self._repeats = [
+                repeats * (1 if row.is_real else _POLISH_REPEATS_OF_OTHERS)
+                for row, repeats in zip(self.rows, self._repeats, strict=True)
             ]
-            # The pool was labelled by listing its bad lines, so an overlooked one reads as harmless.
-            labels, soft_labels = self._answers[:2]
-            from_pool = np.array([row.sample == "pool" for row in self.rows])
-            labels[from_pool[:, None] & (labels == 0) & (soft_labels > _DOUBTED_FROM)] = np.nan
 
     def epoch(self, rng: random.Random, share: float = 1) -> list[list[tuple[int, str]]]:
         """Batches of (row index, text as shown)."""
         shown = [
             (index, self._as_shown(self.rows[index], rng))
-            for index, showings in enumerate(self._showings)
-            for _ in range(int(showings * share + rng.random()))
+            for index, repeats in enumerate(self._repeats)
+            for _ in range(int(repeats * share + rng.random()))
         ]
         rng.shuffle(shown)
         groups = equal_width_batches([text for _, text in shown], BATCH_LINES)
@@ -101,15 +98,12 @@ class Lessons:
         return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
 
     def _as_shown(self, row: Row, rng: random.Random) -> str:
-        text = row.normalised[:WINDOW]
-        # One changed character turns a very short line into another line.
-        if len(text) > 3 and rng.random() < _DISGUISED_SHARE.get(row.sample, _REAL_DISGUISED_SHARE):
-            return self.disguiser.disguise(text, rng)[:WINDOW]
-        return text
+        share = _DISGUISED_SHARE.get(row.sample, _REAL_DISGUISED_SHARE)
+        return self.disguiser.augment(row.normalised[:WINDOW], share, rng)[:WINDOW]
 
 
-def _showings(row: Row, is_easy: bool) -> float:
-    unwanted, other = _SHOWINGS.get(row.sample, _REAL_SHOWINGS)
+def _repeats(row: Row, is_easy: bool) -> float:
+    unwanted, other = _REPEATS.get(row.sample, _REAL_REPEATS)
     if row.labels:
         return unwanted
-    return _EASY_SHOWINGS if is_easy and row.sample not in _SHOWINGS else other
+    return _EASY_REPEATS if is_easy and not row.unsure and row.sample not in _REPEATS else other

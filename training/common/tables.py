@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from training.metrics import Estimate
+from training.common.metrics import Estimate
 
-PAGE = Path(__file__).parents[1] / "docs" / "models.md"
+PAGE = Path(__file__).parents[2] / "docs" / "figures.md"
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -29,15 +29,15 @@ def decimal(estimate: Estimate) -> str:
     return f"{with_interval(estimate)}, {estimate.lines:,} positive"
 
 
-def show(name: str, parts: Iterable[str], to_docs: bool) -> None:
+def show(name: str, parts: Iterable[str], to_docs: bool, page: Path = PAGE) -> None:
     report = "\n\n".join(parts)
     click.echo(report)
     if to_docs:
-        publish(name, report)
+        publish(name, report, page)
 
 
-def publish(name: str, markdown: str) -> None:
+def publish(name: str, markdown: str, page: Path = PAGE) -> None:
     """Replaces what stands between `<!-- name -->` and `<!-- /name -->`."""
-    place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-    text = place.sub(lambda _: f"{markdown}\n", PAGE.read_text(encoding="utf-8"))
-    PAGE.write_text(text, encoding="utf-8")
+    marked = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
+    text = marked.sub(lambda _: f"{markdown}\n", page.read_text(encoding="utf-8"))
+    page.write_text(text, encoding="utf-8")

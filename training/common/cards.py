@@ -4,7 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
 
-from training.tables import table
+import numpy as np
+
+from localguard.core.categories import LEARNED
+from localguard.detectors.spam.thresholds import Levels
+from localguard.inference.activations import probability
+from training.common.tables import table
 
 NOT_OURS = "their senders' text; not redistributed"
 OURS = "this project's"
@@ -33,6 +38,16 @@ def sources_table(facts: Mapping[str, Sequence[str]], counts: Mapping[str, int],
     return table(
         ("Source", "labelled by", "terms", unit),
         ((*known, f"{counts[name]:,}") for name, known in facts.items() if counts.get(name)),
+    )
+
+
+def levels_table(thresholds: Levels) -> str:
+    def cell(log_odds: tuple[float, ...]) -> str:
+        return " / ".join(f"{score:.2f}" for score in probability(np.array(log_odds)))
+
+    return table(
+        ("Hidden from a score of, at levels 1 / 2 / 3", *thresholds),
+        ((f"`{name}`", *(cell(own[name]) for own in thresholds.values())) for name in LEARNED),
     )
 
 

@@ -15,21 +15,24 @@ from torch import nn
 from localguard.core.categories import BALANCED
 from localguard.core.resources import MODELS
 from localguard.detectors.spam.model import SpamModel
+from localguard.detectors.spam.thresholds import levels_of
+from training.common.metrics import average_precisions, judged
+from training.common.options import data_command
+from training.common.speed import hardware, lines_a_second
+from training.common.tables import publish, table
+from training.common.thresholds import fit_thresholds
 from training.data.corpus import Sources
 from training.data.rows import Floats, Row
-from training.metrics import average_precisions, judged
-from training.options import data_command
-from training.score import Flags, blocklists, development_set, natural_rates
-from training.spam.baselines import BiLstm, NaiveBayes, stored_bytes
+from training.evaluation.blocklist import blocklists
+from training.evaluation.product import Flags, development_set, natural_rates
+from training.experiments.baselines import BiLstm, NaiveBayes, stored_bytes
+from training.experiments.trials import PAGE
 from training.spam.cells import NO_CELLS, Architecture, Edge
 from training.spam.distil import predict
-from training.spam.lessons import Lessons
 from training.spam.network import PlainEmbeddings, Student
 from training.spam.recipe import Recipe
 from training.spam.run import Run
-from training.speed import batched_transformer, hardware, lines_a_second
-from training.tables import PAGE, publish, table
-from training.thresholds import fit_thresholds
+from training.spam.samples import Samples
 
 _STEERING = ("abuse", "quarrel", "junk")
 _OURS = "AdaBERT-TextCNN, shipped int8"
@@ -72,7 +75,7 @@ class Comparison:
         def ensemble(texts: Sequence[str]) -> Floats:
             return run.ensemble.logits(bert(texts), run.linear.logits(texts))
 
-        speed = lines_a_second(batched_transformer(run.teacher.tokenizer, run.teacher), self.timed[::10], 2)
+        speed = lines_a_second(run.teacher.predict, self.timed[::10], 2)
         yield self._measure("BERT", bert, stored_bytes(run.teacher), speed)
         yield self._measure(
             "teacher: BERT and TF-IDF", ensemble, stored_bytes(run.teacher) + stored_bytes(run.linear), speed
@@ -83,25 +86,25 @@ class Comparison:
     def ablations(self) -> Iterator[Result]:
         run, found = self.run, self.run.architecture
         chain = [Edge(node, node + 1, "conv3") for node in (1, 2, 3)]
-        for name, architecture, lessons in (
+        for name, architecture, samples in (
             ("no cells, labels alone", NO_CELLS, self._labels_alone()),
-            ("no cells, distilled", NO_CELLS, run.lessons),
-            ("a chain of convolutions, distilled", Architecture(cells=found.cells, edges=chain), run.lessons),
-            ("searched cells, distilled", found, run.lessons),
+            ("no cells, distilled", NO_CELLS, run.samples),
+            ("a chain of convolutions, distilled", Architecture(cells=found.cells, edges=chain), run.samples),
+            ("searched cells, distilled", found, run.samples),
         ):
-            yield self._network(name, Student(run.embeddings(), architecture), lessons)
+            yield self._network(name, Student(run.embeddings(), architecture), samples)
 
-    def _labels_alone(self) -> Lessons:
-        lessons, count = self.run.lessons, len(self.run.corpus.labelled)
+    def _labels_alone(self) -> Samples:
+        samples, count = self.run.samples, len(self.run.corpus.labelled)
         return replace(
-            lessons,
-            rows=lessons.rows[:count],
-            logits=np.full_like(lessons.logits[:count], np.nan),
-            probe_logits=np.full_like(lessons.probe_logits[:count], np.nan),
+            samples,
+            rows=samples.rows[:count],
+            logits=np.full_like(samples.logits[:count], np.nan),
+            probe_logits=np.full_like(samples.probe_logits[:count], np.nan),
         )
 
-    def _network(self, name: str, model: nn.Module, lessons: Lessons) -> Result:
-        self.run.train(name, model, lessons, self.epochs)
+    def _network(self, name: str, model: nn.Module, samples: Samples) -> Result:
+        self.run.train(name, model, samples, self.epochs)
         return self._measure(name, partial(predict, model, self.run.vocabulary), stored_bytes(model))
 
     def _measure(self, name: str, judge: Judge, size: int, speed: float | None = None) -> Result:
@@ -109,9 +112,7 @@ class Comparison:
         held_out = self.run.corpus.held_out
         thresholds = fit_thresholds(held_out, judge([row.normalised for row in held_out]))
         logits = judge([row.normalised for row in self.dev])
-        levels = thresholds.levels(
-            thresholds.calibrate(logits), np.array([row.kind == "comment" for row in self.dev])
-        )
+        levels = levels_of(thresholds.calibrate(logits), [row.kind for row in self.dev], thresholds.log_odds)
         return Result(
             name, logits, levels.min(1) <= BALANCED, size, speed or lines_a_second(judge, self.timed)
         )
@@ -181,12 +182,17 @@ def report_on(comparison: Comparison, work: Path, to_docs: bool) -> None:
     click.echo(report)
     plot(rivals, comparison.dev, (PAGE.parent / "images" if to_docs else work) / "precision-recall.png")
     if to_docs:
-        publish("compare", report)
+        publish("compare", report, PAGE)
 
 
 @data_command
 @click.option("--epochs", default=1, show_default=True, help="For each network trained here.")
-@click.option("--publish", "to_docs", is_flag=True, help="Also write the tables and the plot into docs/.")
+@click.option(
+    "--publish",
+    "to_docs",
+    is_flag=True,
+    help="Also write the tables and the plot into the experiments' README.",
+)
 def main(sources: Sources, work: Path, epochs: int, to_docs: bool) -> None:
     """Compare the shipped model with its rivals. Reuses the teacher and the search in the work folder."""
     report_on(Comparison(Run(sources, Recipe(), work), epochs), work, to_docs)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import average_precision_score, f1_score
 
-from localguard.core.categories import LEARNED
-from training.data.rows import Floats, Row, targets
+from localguard.core.categories import HOSTILE, LEARNED
+from training.data.rows import Floats, Row
 
 _RESAMPLES = 300
 
@@ -32,8 +32,18 @@ def rate(hits: ArrayLike, weights: ArrayLike | None = None) -> Estimate:
 
 
 def average_precision(rows: Sequence[Row], scores: Floats, category: str) -> Estimate:
-    truth, score = judged(rows, scores, category)
+    return _average_precision(*judged(rows, scores, category))
 
+
+def hostility_precision(rows: Sequence[Row], scores: Floats) -> Estimate:
+    """Ranked by the higher of the two scores, without the lines on which hostility is unsure."""
+    sure = [row.is_hostile or {"abuse", "quarrel"}.isdisjoint(row.unsure) for row in rows]
+    return _average_precision(
+        np.array([row.is_hostile for row in rows])[sure], scores[sure][:, HOSTILE].max(1)
+    )
+
+
+def _average_precision(truth: NDArray[np.bool_], score: Floats) -> Estimate:
     def measure(counts: NDArray[np.int64]) -> float:
         return average_precision_score(truth, score, sample_weight=counts) if counts[truth].any() else 0.0
 
@@ -66,10 +76,9 @@ def pearson(truth: ArrayLike, guesses: ArrayLike) -> Estimate:
 
 def judged(rows: Sequence[Row], scores: Floats, category: str) -> tuple[NDArray[np.bool_], Floats]:
     """Truth and score, without the lines on which the category is unsure."""
-    column = LEARNED.index(category)
-    truth = targets(rows)[:, column]
-    sure = (truth == 0) | (truth == 1)
-    return truth[sure] == 1, scores[sure, column]
+    sure = np.array([category not in row.unsure + row.unknown for row in rows], dtype=bool)
+    truth = np.array([category in row.labels for row in rows], dtype=bool)
+    return truth[sure], scores[sure, LEARNED.index(category)]
 
 
 def bootstrap(measure: Callable[[NDArray[np.int64]], float], size: int, lines: int) -> Estimate:

@@ -12,20 +12,29 @@ from torch import Tensor
 from torch.nn import functional
 
 from localguard.core.opinion import POLARITIES
-from localguard.detectors.opinion.graph import EXPRESSION, HOLDER, LABELS, POLARITY, POSITIVE, TARGET
+from localguard.detectors.opinion.graph import (
+    EXPRESSION,
+    HOLDER,
+    LABELS,
+    NEGATIVE,
+    POLARITY,
+    POSITIVE,
+    TARGET,
+)
 from localguard.text.spans import Span
+from training.common.encoders import fast_linears, pad, token_batches
+from training.common.loop import device_of, fit
 from training.data.rows import Floats
-from training.encoders import convolved_linears, pad, token_batches
-from training.loop import device_of, fit
 from training.opinions.network import ROLES, Parser
 from training.opinions.sentences import Parts, Sentence
 
 AUXILIARY_WEIGHT = 0.5
 _HEAD_RATE = 2e-3
+_SPARED_WEIGHT = 0.5
 _IGNORED = -100
 
 
-class Showing(NamedTuple):
+class Sample(NamedTuple):
     sentence: Sentence
     # The places of one name, which the model does not get to read.
     masked: Parts = ()
@@ -53,16 +62,21 @@ def gold_graph(sentence: Sentence, pieces: Sequence[Span], size: int) -> tuple[F
         weights[np.ix_(expression, target, LABELS[POLARITY])] = share / max(1, len(target)) ** 0.5
         # Which expression a piece belongs to matters only beside its neighbours.
         weights[expression, inner, EXPRESSION] *= 0.3
+    # Pity and rebuttals use harsh words, and none of them is held against the name.
+    if sentence.source == "written" and not sentence.opinions:
+        spared = _pieces_in(sentence.names, pieces)
+        weights[inner, spared, NEGATIVE] = _SPARED_WEIGHT / max(1, len(spared))
     return arcs, weights, roles
 
 
-def teach(
+def fine_tune(
     parser: Parser,
-    shown: Sequence[Showing],
+    shown: Sequence[Sample],
     rate: float,
     batch_tokens: int,
     checkpoint: Path,
     auxiliary: float = AUXILIARY_WEIGHT,
+    head_rate: float | None = None,
 ) -> None:
     """One pass over `shown`, which may repeat sentences. `auxiliary` weighs the auxiliary tasks."""
     cut = [
@@ -93,9 +107,9 @@ def teach(
 
     encoder = [weight for weight in parser.encoder.parameters() if weight.requires_grad]
     heads = [weight for name, weight in parser.named_parameters() if not name.startswith("encoder.")]
-    groups = [{"params": encoder, "lr": rate}, {"params": heads, "lr": _HEAD_RATE}]
+    groups = [{"params": encoder, "lr": rate}, {"params": heads, "lr": head_rate or _HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    with convolved_linears(parser.encoder):
+    with fast_linears(parser.encoder):
         fit(parser, optimiser, epoch_batches, loss_of, epochs=1, checkpoint=checkpoint)
 
 

@@ -1,13 +1,13 @@
-"""How often each model sees a sentence, and how one showing differs from the next."""
+"""How often each model sees a sentence, and how one sample differs from the next."""
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from localguard.text.spans import merge_spans
 from training.opinions.bilibili import PLACEHOLDER, places
+from training.opinions.fine_tuning import Sample
 from training.opinions.research_sets import HOTELS
 from training.opinions.sentences import Parts, Sentence
-from training.opinions.teaching import Showing
 
 # By source, for a sentence with opinions and for one without.
 Counts = Mapping[str, tuple[float, float]]
@@ -55,14 +55,14 @@ def with_other_names(sentence: Sentence, names: Sequence[str], rng: random.Rando
     return sentence.with_words({(start, end): new[sentence.text[start:end]] for start, end in spans})
 
 
-def masking(sentences: Iterable[Sentence]) -> Iterator[Showing]:
+def masking(sentences: Iterable[Sentence]) -> Iterator[Sample]:
     """Mostly one name or target is masked, as the detector masks a protected name."""
     rng = random.Random(1)
     for sentence in sentences:
         choices = protectable(sentence)
         share = _MASKED_SHARE / 3 if sentence.source in HOTELS else _MASKED_SHARE
         masked: Parts = tuple(places(sentence.text, rng.choice(choices))) if choices else ()
-        yield Showing(sentence, masked if rng.random() < share else ())
+        yield Sample(sentence, masked if rng.random() < share else ())
 
 
 def protectable(sentence: Sentence) -> list[str]:

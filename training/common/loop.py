@@ -16,16 +16,24 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from localguard.storage.files import write_atomically
-from training.processes import in_main_process, processes
+from training.common.processes import in_main_process, processes
 
 Batch = TypeVar("Batch")
 _WARM_UP = 0.06
 
 
+class Epoch(random.Random):
+    """An epoch's own random numbers, so that a resumed run draws the same batches."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
+
+
 def fit(
     model: nn.Module,
     optimiser: torch.optim.Optimizer,
-    epoch_batches: Callable[[random.Random], Sequence[Batch]],
+    epoch_batches: Callable[[Epoch], Sequence[Batch]],
     loss_of: Callable[[Batch, float], Tensor],
     *,
     epochs: int,
@@ -54,7 +62,7 @@ def fit(
     objective, optimiser = accelerator.prepare(_Objective(model), optimiser)
     stride, saved_at, is_main = accelerator.num_processes, time.monotonic(), accelerator.is_main_process
     for epoch in range(first_epoch, epochs):
-        batches = epoch_batches(random.Random(epoch))
+        batches = epoch_batches(Epoch(epoch))
         starts = range(first_batch if epoch == first_epoch else 0, len(batches), stride)
         bar = tqdm(starts, f"{checkpoint.stem} {epoch + 1}/{epochs}", mininterval=2, disable=not is_main)
         model.train()

@@ -7,20 +7,21 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import torch
 from torch import Tensor
 from tqdm import tqdm
 
 from localguard.storage.files import write_atomically
+from training.common.encoders import TextModel, in_batches, pad
+from training.common.export import export_float, quantize_weights
+from training.common.loop import device_of
+from training.common.processes import processes
 from training.data.rows import Floats, text_hash
-from training.encoders import TextModel, in_batches, pad
-from training.export import export_float, quantize_weights
-from training.loop import device_of
-from training.processes import processes
 
 _LINES_A_FILE = 4000
 
 
-class BertScores:
+class TeacherScores:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._known: dict[str, Floats] = {}
@@ -63,7 +64,9 @@ def _in_int8(teacher: TextModel) -> Callable[[Sequence[str]], Floats]:
         unquantized, quantized = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
         export_float(teacher, {"tokens": tokens.numpy(), "mask": mask.numpy()}, unquantized)
         quantize_weights(unquantized, quantized, ["MatMul"])
-        session = onnxruntime.InferenceSession(quantized.read_bytes())
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        session = onnxruntime.InferenceSession(quantized.read_bytes(), options)
 
     def run(tokens: Tensor, mask: Tensor) -> Floats:
         return session.run(None, {"tokens": tokens.numpy(), "mask": mask.numpy()})[0]

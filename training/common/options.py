@@ -93,6 +93,6 @@ def report_options(function: Command) -> Command:
     folder = click.Path(exists=True, file_okay=False, path_type=Path)
     models = click.option("--models", default=MODELS, type=folder, help="By default the shipped ones.")
     publish = click.option(
-        "--publish", "to_docs", is_flag=True, help="Also write the tables into docs/models.md."
+        "--publish", "to_docs", is_flag=True, help="Also write the tables into docs/figures.md."
     )
     return models(publish(function))

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 import torch
 from onnx.helper import make_node
-from onnx.numpy_helper import from_array
+from onnx.numpy_helper import from_array, to_array
 from onnxruntime.quantization import (
     CalibrationDataReader,
     QuantFormat,
@@ -94,6 +94,17 @@ def quantize_weights(source: Path, target: Path, operators: Sequence[str], withi
         weight_type=QuantType.QInt8,
         nodes_to_exclude=[node.name for node in onnx.load(source).graph.node if within not in node.name],
     )
+
+
+def store_in_half(path: Path, least: int = 10_000) -> None:
+    """Large float weights take two bytes each in the file, and are cast back as it loads."""
+    model = onnx.load(path)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) >= least:
+            name = tensor.name
+            tensor.CopyFrom(from_array(to_array(tensor).astype(np.float16), f"{name}_half"))
+            model.graph.node.insert(0, make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    onnx.save(model, path)
 
 
 def scale_each_token(model: onnx.ModelProto) -> None:

@@ -1,0 +1,1 @@
+"""What the four models' training shares: the loop, losses, export, thresholds and cards."""

@@ -1,0 +1,99 @@
+"""Fits calibration and level thresholds on the shipped file's logits for held-out lines."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from localguard.core.categories import LEARNED
+from localguard.core.item import Kind
+from localguard.detectors import lexicon
+from localguard.detectors.spam.thresholds import KINDS, Levels, Thresholds
+from training.common.metrics import judged
+from training.data.rows import Floats, Row
+
+# The share of harmless danmaku that all six categories together may hide, by level.
+BUDGETS = (0.003, 0.01, 0.03)
+BUDGET_FACTORS: dict[Kind, float] = {"danmaku": 1, "comment": 2, "live": 1}
+# New videos and rooms fare worse than held-out ones, which share their sources. New comments do not.
+SPENT: dict[Kind, float] = {"danmaku": 0.8, "comment": 1, "live": 0.6}
+# Of a budget. Spoilers and ads are so rare that they would get nothing from the shared threshold.
+_OWN_SHARES: dict[Kind, dict[str, float]] = {
+    "danmaku": {"junk": 0.26, "spoiler": 0.04, "ad": 0.03},
+    "comment": {"junk": 0.18, "spoiler": 0.02, "ad": 0.04},
+    "live": {"junk": 0.2, "spoiler": 0.03, "ad": 0.1},
+}
+# However much budget is left, a line this unlikely to be unwanted stays.
+_LOWEST_LOG_ODDS = (-0.5, -2.0, -3.0)
+# A long video must not outweigh the others.
+_LINES_A_VIDEO = 300
+_FEWEST_LINES = 200
+
+
+def fit_thresholds(rows: Sequence[Row], logits: Floats) -> Thresholds:
+    calibration = {category: _platt(*judged(rows, logits, category)) for category in LEARNED}
+    log_odds = Thresholds(calibration=calibration, log_odds={}).calibrate(logits)
+    return Thresholds(calibration=calibration, log_odds=fit_levels(rows, np.stack([log_odds] * len(BUDGETS))))
+
+
+def fit_levels(rows: Sequence[Row], log_odds: NDArray[np.float64]) -> Levels:
+    """`log_odds` is [levels, rows, categories], and infinite where another model has settled the matter."""
+    log_odds = log_odds.copy()
+    # What the lexicon hides comes out of the same budget.
+    for index, category, _ in lexicon.matches([row.normalised for row in rows]):
+        log_odds[:, index, LEARNED.index(category)] = np.inf
+    natural = [index for index, row in enumerate(rows) if row.harmless and row.sample == "random"]
+    levels: Levels = {}
+    for kind in KINDS:
+        own = [index for index in natural if rows[index].kind == kind]
+        chosen = own if len(own) >= _FEWEST_LINES else natural
+        sizes = Counter(rows[index].video for index in chosen)
+        weights = np.array([min(1, _LINES_A_VIDEO / sizes[rows[index].video]) for index in chosen])
+        each = [
+            _one_level(values[chosen], weights / weights.sum(), kind, BUDGET_FACTORS[kind] * budget, lowest)
+            for values, budget, lowest in zip(log_odds, BUDGETS, _LOWEST_LOG_ODDS, strict=True)
+        ]
+        table = np.minimum.accumulate(each).round(3).T.tolist()
+        levels[kind] = {category: tuple(values) for category, values in zip(LEARNED, table, strict=True)}
+    return levels
+
+
+def _one_level(
+    harmless: NDArray[np.float64], weights: NDArray[np.float64], kind: Kind, budget: float, lowest: float
+) -> NDArray[np.float64]:
+    """Three categories get up to their shares. The rest share one threshold: equal odds buy most catches."""
+
+    def alone(category: str, share: float) -> float:
+        column = harmless[:, LEARNED.index(category)]
+        return _lowest(lambda threshold: weights @ (column >= threshold) <= share * budget, lowest)
+
+    own = {category: alone(category, share) for category, share in _OWN_SHARES[kind].items()}
+
+    def with_others_at(threshold: float) -> NDArray[np.float64]:
+        return np.array([own.get(category, threshold) for category in LEARNED])
+
+    def fits(threshold: float) -> bool:
+        return weights @ (harmless >= with_others_at(threshold)).any(1) <= SPENT[kind] * budget
+
+    return with_others_at(_lowest(fits, lowest))
+
+
+def _lowest(fits: Callable[[float], bool], start: float) -> float:
+    candidates = np.arange(start, 12, 0.01).round(2).tolist()
+    return candidates[min(bisect_left(candidates, True, key=fits), len(candidates) - 1)]
+
+
+def _platt(truth: NDArray[np.bool_], logits: Floats) -> tuple[float, float]:
+    """Pulled towards no change, because some categories have only a handful of held-out examples."""
+
+    def loss(line: NDArray[np.float64]) -> float:
+        log_odds = line[0] * logits.astype(float) + line[1]
+        return (
+            (np.logaddexp(0, log_odds) - truth * log_odds).sum() + 30 * (line[0] - 1) ** 2 + 3 * line[1] ** 2
+        )
+
+    slope, intercept = minimize(loss, (1.0, 0.0), bounds=((0.1, None), (None, None))).x
+    return round(float(slope), 4), round(float(intercept), 4)

@@ -1,0 +1,1 @@
+"""Measures the shipped product: quality, speed and memory."""
