@@ -1,5 +1,6 @@
 """A comment's links. The site draws each as its target's title, so no other detector meets the URL."""
 
+import math
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -9,7 +10,6 @@ from localguard.core.categories import BALANCED, GENTLE
 from localguard.core.finding import Finding, Line
 from localguard.core.item import Item
 from localguard.detectors.base import Detection, Detections, Detector, Request
-from localguard.detectors.spam.detector import SpamDetector
 from localguard.text.normalisation import normalise, own_words
 
 _SITE_GOODS = r"(?:b23\.tv|bili2233\.cn)/(?:mall|cm)[-/]|(?:gaoneng|cm|mall)\.bilibili\.com"
@@ -24,6 +24,12 @@ _GOODS = re.compile(
 # The site itself links words to its search, and a mention to that person's page.
 _SEARCH = re.compile(r"(?:https?:)?//search\.bilibili\.com/")
 _PERSON = re.compile(r"(?:https?:)?//space\.bilibili\.com/")
+# Where sources are, and nothing is sold.
+_SOURCE = re.compile(
+    r"(?:https?:)?//(?:[\w-]+\.)*"
+    r"(?:bilibili\.com|wikipedia\.org|moegirl\.org\.cn|baike\.baidu\.com"
+    r"|github\.com|arxiv\.org|doi\.org|gov\.cn|edu\.cn)/"
+)
 _URL_CHARACTERS, _MOST_URLS = 200, 10
 
 
@@ -31,8 +37,8 @@ class LinkDetector(Detector):
     name = "link"
     categories = ("ad", "rule")
 
-    def __init__(self, first_stage: SpamDetector) -> None:
-        self._first_stage = first_stage
+    def __init__(self, stages: Sequence[Detector]) -> None:
+        self._stages = stages
 
     def gate(self, lines: Sequence[Line], request: Request) -> Sequence[Line]:
         return [
@@ -62,11 +68,15 @@ class LinkDetector(Detector):
         return Finding("ad", level, self.name, tuple(match.span() for match in written) or line.spans())
 
     def _judge(self, items: Sequence[Item], request: Request) -> Iterable[list[Finding]]:
-        """What a URL can add: the first stage's `ad`, and the viewer's rules. Its letters are no junk."""
+        """What a URL can add: the models' `ad`, and the viewer's rules. Its letters are no junk."""
         lines = [Line(item, normalise(item.text, item.kind)) for item in items]
-        if passed := self._first_stage.gate(lines, request):
-            for line, detection in self._first_stage.detect(passed, request):
-                detection.add_to(line)
+        # The first stage alone takes most URLs for ads, so these few lines wait for the second.
+        unhurried = replace(request, timeouts=request.timeouts._replace(transformers=math.inf))
+        doubtful = [line for line in lines if not all(map(_SOURCE.match, line.item.links))]
+        for stage in self._stages:
+            if passed := stage.gate(doubtful, unhurried):
+                for line, detection in stage.detect(passed, unhurried):
+                    detection.add_to(line)
         rulings = request.rules.blocks(items, time.monotonic() + request.timeouts.regexes)
         for line, ruling in zip(lines, rulings, strict=True):
             yield [

@@ -18,6 +18,7 @@ from localguard.inference.device import Device
 
 def build_detectors(models: Path, device: Device) -> list[Detector]:
     spam = SpamDetector(models / "spam", device)
+    offense = OffenseDetector(models / "offense", device, spam)
     return [
         # Surer than a model, so its findings come first and stand.
         LexiconDetector(),
@@ -28,9 +29,9 @@ def build_detectors(models: Path, device: Device) -> list[Detector]:
         RepetitionDetector(),
         # Before the second stage, because no faster model has looked for this.
         OpinionDetector(models / "opinions", device),
-        OffenseDetector(models / "offense", device, spam),
+        offense,
         BlockRules(),
-        LinkDetector(spam),
+        LinkDetector([spam, offense]),
         AuthorLevelDetector(),
         # Those that can hide a line go above this one.
         AllowRules(),

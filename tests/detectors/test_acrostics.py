@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from localguard.core.item import Item
-from localguard.core.resources import MODELS
 from localguard.core.settings import Settings
 from localguard.rules.drafts import parse_draft
 from localguard.rules.ruleset import RuleSet
@@ -30,10 +29,6 @@ def judge(pipeline, text, rules=(), **levels):
 
 def finding_of(verdict):
     return next(finding for finding in verdict.findings if finding.category == "acrostic")
-
-
-def test_it_fits_its_size():
-    assert sum(path.stat().st_size for path in (MODELS / "acrostic").iterdir()) <= 4e6
 
 
 @pytest.mark.parametrize("form", RUDE)

@@ -48,6 +48,10 @@ def test_a_link_to_a_source_stays(judge, url):
     assert not judge("这段话的出处在这里，讲得很清楚", url).hide
 
 
+def test_a_source_is_no_ad_at_any_level(judge):
+    assert not ad(judge("资料都在 网页链接", "https://zh.wikipedia.org/wiki/猫"))
+
+
 @pytest.mark.parametrize("text", ["全集都在这里", "点这里领", "新人第一个作品，来看看", PLAIN])
 @pytest.mark.parametrize("url", ["https://pan.baidu.com/s/1abcDEF", "https://b23.tv/x1Y2z3w"])
 def test_a_link_counts_as_its_url_would_in_the_text(judge, text, url):

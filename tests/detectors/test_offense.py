@@ -74,7 +74,7 @@ def test_it_sees_neither_plain_chinese_nor_danmaku_art(pipeline):
 
 
 def test_out_of_time_it_answers_with_what_it_has():
-    pipeline, items = Pipeline(), [Item(INSULT), Item("这首歌真好听"), Item("不爱看就滚，脑残")]
+    pipeline, items = Pipeline(), [Item(INSULT), Item("这首歌真好听"), Item("不爱看就滚，脑残", kind="live")]
     early = pipeline.judge(items, Settings(), timeouts=Timeouts(transformers=0))
     assert [verdict.is_pending for verdict in early] == [True, False, True]
     assert early[2].hide

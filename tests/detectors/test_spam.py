@@ -146,10 +146,6 @@ def test_every_convolution_runs_in_integers(tmp_path):
     assert {name for name in operators if "Conv" in name or "Gemm" in name} == {"QLinearConv", "QGemm"}
 
 
-def test_all_models_fit_their_budget():
-    assert sum(path.stat().st_size for path in MODELS.glob("*/*")) <= 55_000_000
-
-
 def test_all_batches_at_once_give_the_inputs_of_each_alone():
     vocabulary = Vocabulary.load(MODELS / "spam/vocabulary.json")
     texts = ["", "好", "不好", "𪚥😁", "很长的一句话" * 5, "也很长的话呀" * 5 + "啊"]

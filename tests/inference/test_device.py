@@ -135,7 +135,7 @@ def test_a_damaged_file_is_not_blamed_on_the_card(card, tmp_path):
     (tmp_path / "spam/vocabulary.json").symlink_to(MODELS / "spam/vocabulary.json")
     (tmp_path / "spam/model.onnx").write_bytes(b"not a model")
     models = Pipeline(tmp_path, Device()).models
-    assert models.spam.get() is None
+    assert models.slots[0].get() is None
     assert models.device.is_cuda
 
 
