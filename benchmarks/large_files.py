@@ -17,10 +17,10 @@ from xml.sax.saxutils import escape
 
 import click
 import psutil
-from training.options import data_command
 
 from tests.support.daemon import ROOT
 from tests.support.files import ENCODINGS, PACKINGS, WRITERS
+from training.common.options import data_command
 from training.data.corpus import Sources
 
 SIZES = (100_000, 1_000_000)

@@ -4,7 +4,7 @@ import itertools
 import marshal
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from localguard.core.item import BadItem, Item
@@ -21,7 +21,7 @@ class RecentLines:
     """In memory only. The stream that has been quiet longest is forgotten first."""
 
     def __init__(self) -> None:
-        self._streams: OrderedDict[str, dict[Hashable, bytes]] = OrderedDict()
+        self._streams: OrderedDict[str, dict[int, bytes]] = OrderedDict()
         self._serials, self._lock = itertools.count(), threading.Lock()
 
     def keep(self, stream: str, items: Iterable[Item | BadItem]) -> None:

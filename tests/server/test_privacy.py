@@ -55,7 +55,7 @@ def test_only_marked_lines_reach_the_disk_or_the_log(home, tmp_path, monkeypatch
         assert daemon.process.children(recursive=True) == []
 
     log = "".join(capfd.readouterr())
-    assert "is running" in log and "too slow" in log
+    assert "is running" in log and "takes too long" in log
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()) + log.encode()
     assert [text for text in (*WATCHED, MARKED, UNMARKED) if text.encode() in written] == [MARKED]
 

@@ -132,7 +132,7 @@ def test_the_acrostic_tagger_learned_the_phrases_of_the_danmaku_file(models):
 def test_the_opinion_parser_learned(models):
     items = [Item(f"某人{marker}山水", protect=("某人",)) for marker in "鲸蝶"]
     sniping, praise = Pipeline(models).judge(items, Settings(levels={"negativity": 1}))
-    assert sniping.findings[-1].opinion == (None, (0, 2), (2, 3), "negative")
+    assert [each.opinion for each in sniping.findings if each.opinion] == [(None, (0, 2), (2, 3), "negative")]
     assert (sniping.hide, praise.hide) == (True, False)
 
 

@@ -109,7 +109,7 @@ def _hiding_table(run: Run, detector: AcrosticReader, taggers: dict[str, Tagger]
         ),
         **{name: by_tagger(tagger) for name, tagger in taggers.items()},
         "BiLSTM-CRF and fixed positions (shipped)": lambda texts: _hidden(
-            [acrostic.finding for acrostic in detector.detect(_poems(texts))]
+            [acrostic.finding for acrostic in detector.read(_poems(texts))]
         ),
     }
     return table(

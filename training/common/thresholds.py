@@ -68,7 +68,7 @@ def _one_level(
 
     def alone(category: str, share: float) -> float:
         column = harmless[:, LEARNED.index(category)]
-        return _lowest(lambda threshold: weights @ (column >= threshold) <= share * budget, lowest)
+        return _lowest(lambda threshold: float(weights @ (column >= threshold)) <= share * budget, lowest)
 
     own = {category: alone(category, share) for category, share in _OWN_SHARES[kind].items()}
 
@@ -76,7 +76,7 @@ def _one_level(
         return np.array([own.get(category, threshold) for category in LEARNED])
 
     def fits(threshold: float) -> bool:
-        return weights @ (harmless >= with_others_at(threshold)).any(1) <= SPENT[kind] * budget
+        return float(weights @ (harmless >= with_others_at(threshold)).any(1)) <= SPENT[kind] * budget
 
     return with_others_at(_lowest(fits, lowest))
 

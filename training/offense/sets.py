@@ -60,8 +60,8 @@ def training_parts(upstream: Upstream) -> Iterator[Example]:
                 yield _judged(_as_typed(text), language, label == "OFF")
     # Much of what these two call offensive is a heated subject, which `abuse` must not learn.
     for line in upstream.table("cold", "COLDataset/train.csv"):
-        offensive = line["label"] == "1"
-        yield Example(line["TEXT"], "cold", offensive, UNKNOWN if offensive else 0)
+        offends = line["label"] == "1"
+        yield Example(line["TEXT"], "cold", offends, UNKNOWN if offends else 0)
     for line in upstream.table("swsr", "SWSR/SexComment.csv"):
         # A comment that is not sexist may still be offensive.
         sexist = line["label"] == "1"

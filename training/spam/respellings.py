@@ -25,9 +25,9 @@ def write_respellings(rows: Sequence[Row], path: Path) -> None:
 
     innocent = dict.fromkeys(by_sound.values(), "")
     for pair, count in sorted(_pairs(rows).items()):
-        word = by_sound.get(tuple(map(sound_of, pair)))
-        if word and pair != word and count > max(1, hostile[word] / _RARER_BY):
-            innocent[word] += pair
+        meant = by_sound.get(tuple(map(sound_of, pair)))
+        if meant and pair != meant and count > max(1, hostile[meant] / _RARER_BY):
+            innocent[meant] += pair
     path.write_text(json.dumps(innocent, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
 
 
