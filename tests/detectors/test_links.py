@@ -49,7 +49,7 @@ def test_a_link_to_a_source_stays(judge, url):
 
 
 def test_a_source_is_no_ad_at_any_level(judge):
-    assert not ad(judge("资料都在 网页链接", "https://zh.wikipedia.org/wiki/猫"))
+    assert not ad(judge("出处见 网页链接", "https://zh.wikipedia.org/wiki/猫"))
 
 
 @pytest.mark.parametrize("text", ["全集都在这里", "点这里领", "新人第一个作品，来看看", PLAIN])

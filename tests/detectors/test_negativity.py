@@ -117,3 +117,8 @@ def test_check_takes_names_to_protect(tmp_path):
     assert "1 of 1 hidden (negativity 1)" in check("柚子茶").output
     assert "0 of 1 hidden" in check("北冥雪").output
     assert check(" ").exit_code == 2
+
+
+@pytest.mark.parametrize("times", [2, 5, 20])
+def test_chanting_the_name_is_no_sniping(pipeline, times):
+    assert not judge(pipeline, "柚子茶！" * times, "柚子茶").hide

@@ -51,8 +51,10 @@ def test_other_harmless_kinds_stay(judge, text):
     ["傻逼", "煞笔", "沙比", "shabi", "sb", "ＳＢ", "傻 逼", "傻\u200b逼", "傻*逼", "腦殘", "nao残", "弱智"],
 )
 def test_a_disguised_insult_is_hidden_and_marked(judge, word):
-    verdict = judge(f"这个up主就是个{word}")
+    assert not judge("剪这期视频的人就是个高手").hide
+    verdict = judge(f"剪这期视频的人就是个{word}")
     assert verdict.hide
+    assert "lexicon" not in {finding.source for finding in verdict.findings}
     assert set(marked(verdict, "abuse")) & set(word)
 
 

@@ -55,7 +55,7 @@ class Corpus:
 
 
 def guide_examples() -> list[Row]:
-    """The lines that define the categories. They are a test, so they are never trained on."""
+    """The lines that define the categories. Never trained on, they reject a model, so they score none."""
     return read_rows(Path(__file__).with_name("guide_examples.jsonl"))
 
 

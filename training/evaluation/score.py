@@ -16,7 +16,7 @@ from training.common.metrics import average_precision, hostility_precision, rate
 from training.common.options import data_command, report_options
 from training.common.tables import decimal, percent, show, table
 from training.data import research_sets
-from training.data.corpus import KINDS_OF_FAULT, Sources, guide_examples, load_corpus, set_aside
+from training.data.corpus import KINDS_OF_FAULT, Sources, load_corpus, set_aside
 from training.data.rows import Row, read_records
 from training.evaluation.blocklist import blocklists
 from training.evaluation.homophones import RudeWords
@@ -95,13 +95,6 @@ def _other_sets_table(product: Product, sources: Sources, dev: Sequence[Row]) ->
     plain, disguised = (product.hides([Row(pair[side], kind="comment") for pair in pairs]) for side in (0, 1))
     figures["HED-COLD's offensive lines, undisguised"] = rate(plain)
     figures["…and of those hidden, their disguises"] = rate(disguised[plain])
-    guide = guide_examples()
-    figures["The labelling guide's unwanted examples"] = hidden_share(
-        guide, product.hides(guide), lambda row: row.labels
-    )
-    figures["The labelling guide's harmless examples"] = hidden_share(
-        guide, product.hides(guide), lambda row: row.harmless
-    )
     return table(
         ("Other sets", "hidden at level 2"), ((name, percent(value)) for name, value in figures.items())
     )

@@ -21,8 +21,8 @@ from training.data.rows import Floats, Row, targets
 from training.offense.sets import Example
 
 # The shares of ordinary danmaku that are passed on for looking hostile, and for each other category.
-_PASSED_AS_HOSTILE = 0.04
-_PASSED_AS_OTHER = {"lewd": 0.002, "ad": 0.001, "junk": 0.008, "spoiler": 0.002}
+_PASSED_AS_HOSTILE = 0.03
+_PASSED_AS_OTHER = {"lewd": 0.001, "ad": 0.0005, "junk": 0.005, "spoiler": 0.001}
 # From this score the first stage is hardly ever overruled.
 _SURE_OF_HOSTILE, _SURE_OF_OTHER = 0.9, 0.8
 # By level, the share of abusive lines in other languages that are too mild to hide.

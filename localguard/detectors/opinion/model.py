@@ -1,6 +1,7 @@
 """Runs the distilled XLM-R."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -48,7 +49,7 @@ class OpinionModel:
             Graph(text, passage.spans, self._logits(passage)).sniping_at(names)
             for part in dict.fromkeys(parts)
             for passage in passages(self._tokenizer, spell(text, names, part))
-            if self._name in passage.tokens
+            if self._name in passage.tokens and _says_more(text, passage, names)
         ]
         return max(candidates, key=lambda candidate: candidate[0]) if candidates else (0, None)
 
@@ -61,3 +62,9 @@ class OpinionModel:
         """One at a time: int8 scales come from the whole batch, so its mates would move its score."""
         tokens = np.array([passage.tokens], dtype=np.int64)
         return self._session.run(None, {"tokens": tokens, "mask": np.ones_like(tokens)})[0][0]
+
+
+def _says_more(text: str, passage: Passage, names: Sequence[Span]) -> bool:
+    """A chant of the name holds no opinion, though the model may find one in it."""
+    others = set("".join(text[start:end] for start, end in passage.spans)) - set(text[slice(*names[0])])
+    return any(unicodedata.category(character)[0] not in "PZ" for character in others)
