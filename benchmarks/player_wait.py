@@ -42,7 +42,7 @@ class Wait(NamedTuple):
 def _wait(chromium: Chromium, segment: bytes, is_cut: bool) -> Wait:
     site = Replica(chromium.context.new_page())
     # Without the deadline, a slow answer shows at its full length.
-    site.add_script("patient.js")
+    site.add_script("no-deadline.js")
     if is_cut:
         site.set_engine("absent")
     video = site.watch(Video(segments={2: segment}))

@@ -41,7 +41,7 @@ export function button(label, onclick, className = "plain") {
  */
 export function say(name, ...substitutions) {
   const words = substitutions.map((value) => value.toLocaleString());
-  // English has a singular; where a message needs it, it has a twin whose name ends in "_one".
+  // English has a singular; where a message needs it, it has a second form whose name ends in "_one".
   const singular = substitutions[0] === 1 && chrome.i18n.getMessage(`${name}_one`, words);
   return singular || chrome.i18n.getMessage(name, words);
 }

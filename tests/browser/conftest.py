@@ -6,9 +6,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.browser.chromium import launch
 from tests.support.browser.go_between import GoBetween
 from tests.support.browser.replica import Replica
-from tests.support.daemon import PATIENCE_SECONDS, Daemon, free_port
+from tests.support.daemon import TIMEOUT_SECONDS, Daemon, free_port
 
-expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
+expect.set_options(timeout=TIMEOUT_SECONDS * 1000 / 2)
 # Otherwise the browser copies every request and answer of the worker to Playwright.
 os.environ["PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK"] = "1"
 
@@ -93,5 +93,5 @@ def hasty_site(chromium):
 
 @pytest.fixture
 def site(hasty_site):
-    hasty_site.add_script("patient.js")
+    hasty_site.add_script("no-deadline.js")
     return hasty_site

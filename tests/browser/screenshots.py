@@ -11,7 +11,7 @@ from tests.support.browser.chromium import EXTENSION, Chromium, launch
 from tests.support.browser.own_pages import add_name, add_rules, in_chinese, open_options
 from tests.support.browser.replica import Replica
 from tests.support.browser.showcase import SHOWCASE_SECONDS, busy_moment, open_video
-from tests.support.daemon import PATIENCE_SECONDS, ROOT, Daemon, free_port
+from tests.support.daemon import ROOT, TIMEOUT_SECONDS, Daemon, free_port
 
 IMAGES = ROOT / "docs" / "images"
 RULES = [
@@ -40,7 +40,7 @@ def _options(chromium: Chromium, view: str, height: int) -> Page:
 def _take_calm_pictures(chromium: Chromium, daemon: Daemon) -> None:
     """One busy moment, paused and then filtered at the default levels."""
     site = Replica(chromium.context.new_page())
-    site.add_script("patient.js")
+    site.add_script("no-deadline.js")
     video = busy_moment()
     frames = []
     for is_enabled in (False, True):
@@ -64,7 +64,7 @@ def _take_calm_pictures(chromium: Chromium, daemon: Daemon) -> None:
 
 def _take_pictures(chromium: Chromium, suffix: str) -> None:
     site = Replica(chromium.context.new_page())
-    site.add_script("patient.js")
+    site.add_script("no-deadline.js")
     open_video(site)
     site.scroll_to_comments()
     expect(site.comments()).to_have_count(5)
@@ -91,7 +91,7 @@ def _take_pictures(chromium: Chromium, suffix: str) -> None:
 
 
 def main() -> None:
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    expect.set_options(timeout=TIMEOUT_SECONDS * 1000)
     with (
         tempfile.TemporaryDirectory() as home,
         Daemon(Path(home), free_port()) as daemon,

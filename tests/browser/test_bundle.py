@@ -46,7 +46,7 @@ def test_the_first_launch_leads_to_filtered_danmaku_and_the_extension_restarts_i
     host.chmod(0o755)
     with launch(playwright, [session.port], extension, host) as viewer:
         site = Replica(viewer.context.new_page())
-        site.add_script("patient.js")
+        site.add_script("no-deadline.js")
         site.watch(Video(*MIXED))
         assert site.loaded() == HARMLESS
 

@@ -32,7 +32,7 @@ def test_a_video_starts_a_daemon_that_stays_off_after_a_quit_and_outlives_the_br
             page.evaluate("chrome.storage.session.clear()")
 
             site = Replica(chromium.context.new_page())
-            site.add_script("patient.js")
+            site.add_script("no-deadline.js")
             site.watch(Video(*MIXED))
             expect(site.on_screen()).to_have_text(HARMLESS)
 

@@ -36,7 +36,7 @@ def test_the_pinned_extension_replaces_an_unknown_token_by_itself(site, chromium
 
 def test_another_id_waits_for_allow_and_does_not_insist_after_deny(unpinned, daemon):
     site = Replica(unpinned.context.new_page())
-    site.add_script("patient.js")
+    site.add_script("no-deadline.js")
     site.watch(Video(*MIXED))
     assert site.loaded() == MIXED
 

@@ -60,7 +60,7 @@ def test_it_backs_off_respects_a_quit_and_starts_on_a_click(playwright, daemon, 
     wish = {"action": "start", "port": port}
     with launch(playwright, [port], host=host.program) as chromium:
         site = Replica(chromium.context.new_page())
-        site.add_script("patient.js")
+        site.add_script("no-deadline.js")
         site.watch(Video(*MIXED))
         assert site.loaded() == MIXED, "the player waited for the host"
         wait_for(host.heard, "the host to be asked")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from localguard.storage.store import Store
 from localguard.storage.tokens import Tokens
 from tests.support.browser.scripted_opinions import opinion
-from tests.support.daemon import PATIENCE_SECONDS, Daemon
+from tests.support.daemon import TIMEOUT_SECONDS, Daemon
 from tests.support.desktop import linux_only
 
 MARKUP = '<img src="x" onerror="document.title = 1"><b>nmsl</b>'
@@ -187,4 +187,4 @@ def test_autostart_is_switched_a_refusal_is_shown_and_the_daemon_quits(
         process = daemon.process
         page.get_by_role("button", name="Quit LocalGuard").click()
         expect(page.locator("#state")).to_contain_text("Not running")
-        assert process.wait(PATIENCE_SECONDS) == 0
+        assert process.wait(TIMEOUT_SECONDS) == 0

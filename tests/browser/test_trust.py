@@ -113,7 +113,7 @@ def test_a_flood_of_page_messages_is_cut_off_for_that_tab_only(site, chromium, i
     assert [] in answers
 
     other = Replica(chromium.context.new_page())
-    other.add_script("patient.js")
+    other.add_script("no-deadline.js")
     other.watch(Video(*MIXED))
     assert other.loaded() == HARMLESS
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.daemon import PATIENCE_SECONDS, wait_for
+from tests.support.daemon import TIMEOUT_SECONDS, wait_for
 from tests.support.desktop import Session, linux_only
 
 jeepney = pytest.importorskip("jeepney")
@@ -30,7 +30,7 @@ def bus(tmp_path):
 def await_icon(panel):
     panel.send(jeepney.message_bus.RequestName(WATCHER))
     while True:
-        message = panel.receive(timeout=PATIENCE_SECONDS)
+        message = panel.receive(timeout=TIMEOUT_SECONDS)
         if message.header.fields.get(jeepney.HeaderFields.member) == "RegisterStatusNotifierItem":
             return message.body[0]
 
@@ -45,7 +45,7 @@ def test_the_icon_follows_the_panel_and_its_menu_opens_the_page_and_quits(bus, t
 
         def call(path, interface, *method):
             message = jeepney.new_method_call(jeepney.DBusAddress(path, name, interface), *method)
-            return panel.send_and_get_reply(message, timeout=PATIENCE_SECONDS).body
+            return panel.send_and_get_reply(message, timeout=TIMEOUT_SECONDS).body
 
         item = ("s", ("org.kde.StatusNotifierItem",))
         (properties,) = call("/StatusNotifierItem", "org.freedesktop.DBus.Properties", "GetAll", *item)
@@ -65,7 +65,7 @@ def test_the_icon_follows_the_panel_and_its_menu_opens_the_page_and_quits(bus, t
                 (numbers["退出"], "clicked", ("i", 0), 0),
             )
         )
-        assert daemon.wait(PATIENCE_SECONDS) == 0
+        assert daemon.wait(TIMEOUT_SECONDS) == 0
         assert session.ask_host()["reason"] == "quit"
 
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from localguard.cli import main
 from localguard.server import listening
 from tests.server.test_pairing import PINNED
-from tests.support.daemon import PATIENCE_SECONDS, Daemon, free_port
+from tests.support.daemon import TIMEOUT_SECONDS, Daemon, free_port
 from tests.support.users import needs_root, other_users_socket
 
 
@@ -103,7 +103,7 @@ def test_half_open_connections_block_nobody_and_close_no_paired_one(daemon, star
 
 def test_without_a_token_only_the_first_of_pipelined_requests_is_answered(daemon):
     request = b"GET /v1/health HTTP/1.1\r\nHost: 127.0.0.1:%d\r\n\r\n" % daemon.port
-    with socket.create_connection(("127.0.0.1", daemon.port), PATIENCE_SECONDS) as connection:
+    with socket.create_connection(("127.0.0.1", daemon.port), TIMEOUT_SECONDS) as connection:
         connection.sendall(request * 20)
         with connection.makefile("rb") as answers:
             assert answers.read().count(b"200 OK") == 1

@@ -15,13 +15,13 @@ from typing import Any, TypeVar
 import psutil
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 T = TypeVar("T")
 
 
 def wait_for(condition: Callable[[], T], what: str) -> T:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Gave up waiting for {what}")
@@ -106,7 +106,7 @@ class Daemon:
                 "Content-Type": "application/json" if is_json else "application/octet-stream",
             },
         )
-        with self._opener.open(request, timeout=PATIENCE_SECONDS) as response:
+        with self._opener.open(request, timeout=TIMEOUT_SECONDS) as response:
             return json.load(response)
 
     def settings(self) -> dict[str, Any]:

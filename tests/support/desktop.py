@@ -14,7 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 from localguard.cli import main
-from tests.support.daemon import PATIENCE_SECONDS, free_port
+from tests.support.daemon import TIMEOUT_SECONDS, free_port
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere it would change the real session")
 HOST_FILE = "io.github.localguard.daemon.json"
@@ -63,7 +63,7 @@ class Session:
 
     def run(self, *arguments: object, program: str = "localguard", status: int = 0) -> str:
         process = self.start(program, *arguments)
-        output = process.communicate(timeout=PATIENCE_SECONDS)[0].decode()
+        output = process.communicate(timeout=TIMEOUT_SECONDS)[0].decode()
         assert process.returncode == status, output
         return output
 
@@ -71,7 +71,7 @@ class Session:
         """As a browser does, which also waits for the host's pipes to close."""
         message = json.dumps({"action": "start", "port": self.port, **fields}).encode()
         host = self.start("localguard-host", "chrome-extension://any/")
-        reply = host.communicate(framed(message), timeout=2 * PATIENCE_SECONDS)[0]
+        reply = host.communicate(framed(message), timeout=2 * TIMEOUT_SECONDS)[0]
         assert reply == framed(reply[4:])
         return json.loads(reply[4:])
 

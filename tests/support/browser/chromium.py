@@ -11,7 +11,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, JSHandle, Page, Playwright
 
-from tests.support.daemon import PATIENCE_SECONDS, ROOT
+from tests.support.daemon import ROOT, TIMEOUT_SECONDS
 
 EXTENSION = ROOT / "extension"
 PINNED_ID = "jdijmdlpcdppkbbjflpefpfackkfdphk"
@@ -147,7 +147,7 @@ def launch(
             ],
         ) as context,
     ):
-        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        context.set_default_timeout(TIMEOUT_SECONDS * 1000)
         chromium = Chromium(context)
         chromium.use_port(ports[0])
         yield chromium

@@ -12,7 +12,7 @@ from marionette_driver import By
 from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
 
-from tests.support.daemon import PATIENCE_SECONDS, Daemon, free_port, wait_for
+from tests.support.daemon import TIMEOUT_SECONDS, Daemon, free_port, wait_for
 
 BINARY = shutil.which("firefox-esr") or shutil.which("firefox")
 
@@ -79,7 +79,11 @@ class Firefox:
             assert self.evaluate(expression) == expected
 
     def click(self, selector: str) -> None:
-        self.wait_until(f"document.querySelector({json.dumps(selector)})?.checkVisibility()")
+        element = f"document.querySelector({json.dumps(selector)})"
+        # As Playwright does. A notice that has just appeared takes no click.
+        self.wait_until(
+            f"{element}?.checkVisibility() && getComputedStyle({element}).pointerEvents !== 'none'"
+        )
         self._driver.find_element(By.CSS_SELECTOR, selector).click()
 
     def hover(self, element: str) -> None:
@@ -150,7 +154,7 @@ def launch(folder: Path, proxy_port: int, daemon: Daemon) -> Iterator[Firefox]:
         prefs=_preferences(proxy_port, daemon.port),
         workspace=str(folder),
         gecko_log=str(folder / "firefox.log"),
-        socket_timeout=2 * PATIENCE_SECONDS,
+        socket_timeout=2 * TIMEOUT_SECONDS,
     )
     try:
         driver.start_session({"acceptInsecureCerts": True})

@@ -13,7 +13,7 @@ import trustme
 from tests.support.browser.hosting import Hosting
 
 _SERVED = re.compile(r"[^.]+\.(bilibili|hdslb)\.com:443")
-_PATIENT_HEAD = b'<head><script src="//s1.hdslb.com/replica/patient.js"></script>'
+_PATIENT_HEAD = b'<head><script src="//s1.hdslb.com/replica/no-deadline.js"></script>'
 
 
 class Proxy(ThreadingHTTPServer):
