@@ -36,7 +36,7 @@ def differ_by_typo(one: str, other: str) -> bool:
     return is_swap and is_word(first) != is_word(second)
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def may_be_confused(sound: str, other: str) -> bool:
     """For two characters of which only `sounds_of` is known."""
     look_alikes = sounds_of(_LOOK_ALIKES)

@@ -62,7 +62,7 @@ def may_be_variants(key: str, other: str) -> bool:
     return len(new) <= 1 and len(lost) <= 1 and (not (new and lost) or may_be_confused(new, lost))
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def are_variants(one: str, other: str) -> bool:
     one, other = _plain(one), _plain(other)
     if one == other:

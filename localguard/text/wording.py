@@ -166,7 +166,7 @@ def _particle_sounds() -> str:
     return sounds_of(PARTICLES)
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def _wording(text: str) -> _Wording:
     words = without_decoration(text)
     numbers = tuple([_STRETCHED_NUMBER.sub(r"\1\2", number) for number in _NUMBER.findall(words)])

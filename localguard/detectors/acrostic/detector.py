@@ -12,7 +12,7 @@ from localguard.detectors.spam.detector import SpamDetector
 from localguard.inference.device import Device
 from localguard.inference.model_slot import ModelSlot
 
-_CACHED_LINES = 3000
+_CACHED_LINES = 1500
 _NOTHING = Acrostic(None, None)
 
 

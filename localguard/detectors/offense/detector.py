@@ -20,7 +20,7 @@ from localguard.text.normalisation import own_words
 from localguard.text.scripts import is_foreign
 from localguard.text.spans import Span
 
-_CACHED_LINES = 3000
+_CACHED_LINES = 1500
 # The deadline is looked at between steps. A long one fills the model's batches better.
 _LONG_STEP_CHARACTERS, _SHORT_STEP_CHARACTERS = 1000, 200
 _SHORT_STEPS_SECONDS = 0.15

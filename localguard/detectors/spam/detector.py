@@ -23,7 +23,7 @@ _Key = tuple[str, Kind]
 # With a category.
 _Question = tuple[str, Kind, str]
 
-_CACHED_LINES, _CACHED_SPANS = 15_000, 3000
+_CACHED_LINES, _CACHED_SPANS = 11_000, 1000
 _SMALLEST_PART, _LARGEST_PART = 100, 500
 _FEW_QUESTIONS, _QUESTIONS_A_ROUND = 4, 60
 
