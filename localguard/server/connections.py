@@ -85,7 +85,7 @@ class Channel(HTTPChannel):
 
     def handle_close(self) -> None:
         # Closing on a client that is still sending resets the connection, and the refusal is lost.
-        if self.is_refused and self.will_close and self._drain_until is None:
+        if self.connected and self.is_refused and self.will_close and self._drain_until is None:
             with suppress(OSError):
                 self.socket.shutdown(socket.SHUT_WR)
                 self.will_close, self._drain_until = False, time.monotonic() + _DRAIN_SECONDS

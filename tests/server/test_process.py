@@ -1,5 +1,6 @@
 import json
 import socket
+import struct
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.error import HTTPError
@@ -39,6 +40,17 @@ def test_the_refusal_does_not_wait_for_the_body(daemon):
     with socket.create_connection(("127.0.0.1", daemon.port), timeout=30) as connection:
         connection.sendall(b"POST /v1/segment HTTP/1.1\r\nHost: x\r\nContent-Length: 9000000000\r\n\r\n")
         assert b" 413 " in connection.recv(100)
+
+
+@pytest.mark.parametrize("length", [b"9000000000", b"many"])
+def test_clients_that_reset_a_refused_request_leave_the_daemon_running(daemon, length):
+    for number in range(600):
+        with socket.create_connection(("127.0.0.1", daemon.port), TIMEOUT_SECONDS) as connection:
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            connection.sendall(b"POST /v1/segment HTTP/1.1\r\nContent-Length: %s\r\n\r\n" % length)
+            if number % 2:
+                connection.recv(1)
+    assert daemon.call("GET", "/v1/health")["ready"]
 
 
 def test_a_second_daemon_is_told_of_the_first(daemon):
