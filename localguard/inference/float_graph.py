@@ -33,6 +33,8 @@ def keep_needed(graph: onnx.GraphProto, nodes: list[Node]) -> set[str]:
             kept.append(node)
     del graph.node[:], graph.value_info[:]
     graph.node.extend(reversed(kept))
+    for tensor in [tensor for tensor in graph.initializer if tensor.name not in needed]:
+        graph.initializer.remove(tensor)
     return needed
 
 
@@ -63,6 +65,12 @@ class _Graph:
             case "MatMulInteger":
                 # The scales follow in nodes of their own.
                 weights = self.constants[inputs[1]].astype(np.float32) - self.constants[inputs[3]]
+                return [
+                    make_node("MatMul", [inputs[0], self._add(f"{outputs[0]}/weights", weights)], outputs)
+                ]
+            case "MatMulIntegerToFloat":
+                # The tokens' scales follow in a node of their own.
+                weights = self._real([inputs[1], inputs[3], inputs[5]], axis=1)
                 return [
                     make_node("MatMul", [inputs[0], self._add(f"{outputs[0]}/weights", weights)], outputs)
                 ]

@@ -1,5 +1,6 @@
 """Which Chinese characters sound alike, and which pairs of them are words. Each table loads on first use."""
 
+from array import array
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -49,12 +50,12 @@ def _homophones() -> dict[str, _Homophones]:
 
 
 @cache
-def _translation() -> list[str | int]:
-    """By code point. `str.translate` reads a list faster than a dict, and leaves alone what lies past it."""
-    table: list[str | int] = list(range(0xA000))
+def _translation() -> array:
+    """By code point. It is far smaller than a dict, and `str.translate` leaves alone what lies past it."""
+    table = array("H", range(0xA000))
     for first, homophones in _homophones().items():
         for character in homophones.characters:
-            table[ord(character)] = first
+            table[ord(character)] = ord(first)
     return table
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from localguard.detectors.acrostic.shapes import find_poems
-from localguard.detectors.acrostic.tagger import fixed_readings
+from localguard.detectors.acrostic.tagger import fixed_sequences
 from localguard.detectors.acrostic.tags import FORBIDDEN, STATES, TAGS, allowed_steps, viterbi
 from localguard.text.normalisation import fold_characters
 
@@ -21,7 +21,7 @@ def lines_of(text, kind="comment"):
 
 def test_the_five_forms():
     (poem,) = find_poems("，".join(LINES), "comment")
-    assert fixed_readings(poem) == {
+    assert fixed_sequences(poem) == {
         "head": "春流远归",
         "tail": "桥家碧霞",
         "middle": "过绕含带",
@@ -49,12 +49,12 @@ def test_a_poem_is_found_as_people_type_it(text):
 
 def test_uneven_lines_have_only_heads():
     (poem,) = find_poems("生活总要继续\n日子\n快点好起来吧\n乐一乐", "comment")
-    assert fixed_readings(poem) == {"head": "生日快乐"}
+    assert fixed_sequences(poem) == {"head": "生日快乐"}
 
 
 def test_letters_inside_a_line_do_not_split_it():
     (poem,) = find_poems("生在2000年，日更的up主，快回来吧，乐坏大家", "comment")
-    assert fixed_readings(poem) == {"head": "生日快乐"}
+    assert fixed_sequences(poem) == {"head": "生日快乐"}
 
 
 def test_a_long_text_is_read_in_windows_that_leave_no_line_out():
@@ -87,8 +87,8 @@ def test_ordinary_lines_hold_no_poem(text):
 def test_every_character_of_a_poem_leads_back_to_the_text(pieces):
     text = "".join(pieces)
     for poem in find_poems(text, "danmaku"):
-        places = poem.in_text(range(len(poem.characters)))
-        assert fold_characters("".join(text[place] for place in places)) == poem.characters
+        positions = poem.in_text(range(len(poem.characters)))
+        assert fold_characters("".join(text[position] for position in positions)) == poem.characters
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -98,16 +98,18 @@ def test_viterbi_finds_the_best_of_all_messages(seed):
     emissions[rng.choice(length, seed % 4, replace=False), 1:] += FORBIDDEN
     transitions = np.where(allowed_steps(), rng.normal(size=(STATES, STATES)), FORBIDDEN).astype(np.float32)
 
-    def score(places):
+    def score(positions):
         total, state, passed = 0, 0, 0
-        for place in range(length):
-            passed += place in places
-            following = 2 * passed - (place in places)
-            total += transitions[state, following] + emissions[place, passed * (place in places)]
+        for position in range(length):
+            passed += position in positions
+            following = 2 * passed - (position in positions)
+            total += transitions[state, following] + emissions[position, passed * (position in positions)]
             state = following
         return total
 
-    messages = [places for size in range(2, 7) for places in itertools.combinations(range(length), size)]
+    messages = [
+        positions for size in range(2, 7) for positions in itertools.combinations(range(length), size)
+    ]
     best = max(messages, key=score)
     assert viterbi(emissions, transitions.tolist()) == (
         list(best),

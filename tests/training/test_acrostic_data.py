@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from localguard.detectors.acrostic.shapes import Poem
-from localguard.detectors.acrostic.tagger import fixed_readings
+from localguard.detectors.acrostic.tagger import fixed_sequences
 from localguard.detectors.acrostic.tags import FORBIDDEN, STATES, TAGS, allowed_steps
 from training.acrostic.counting import count_phrasing
 from training.acrostic.making import Maker
@@ -24,7 +24,7 @@ def material(tiny_upstream):
 
 def test_no_test_phrase_or_poem_is_trained_on_or_counted(material):
     def phrases(part):
-        written = {sample.message for sample in part.written_poems if sample.places}
+        written = {sample.message for sample in part.written_poems if sample.positions}
         return {row.text for row in (*part.real_phrases, *part.written_phrases)} | written
 
     assert len(phrases(material.test)) > 300
@@ -51,7 +51,7 @@ def test_decoys_have_as_many_modern_characters_as_acrostics(material):
 def test_the_written_poems_hide_what_they_say():
     for entry in Path(own.__file__).with_name("poems.tsv").read_text(encoding="utf-8").splitlines():
         form, message, lines = entry.split("\t")
-        assert fixed_readings(Poem(tuple(lines.split()))).get(form, "") == message
+        assert fixed_sequences(Poem(tuple(lines.split()))).get(form, "") == message
 
 
 def test_counts_tell_a_phrase_from_its_jumble():

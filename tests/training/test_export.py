@@ -4,7 +4,8 @@ import torch
 from torch import nn
 
 from localguard.inference.device import Session
-from training.common.export import export_float, quantize_weights, scale_each_token
+from training.common.export import export_float, quantize_weights
+from training.common.token_scales import scale_each_token
 
 
 def test_with_a_scale_for_each_token_a_loud_line_does_not_move_a_quiet_one(tmp_path):

@@ -4,6 +4,7 @@ import importlib
 import json
 import random
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -19,6 +20,10 @@ from tests.training.conftest import FILLER, MARKERS
 from training import rebuild
 from training.data import own
 from training.data.rows import Row
+from training.offense.adapt import adapt
+from training.offense.network import Classifier
+from training.offense.samples import Samples
+from training.offense.sets import Example
 from training.opinions import bilibili
 from training.opinions.recipe import Recipe as OpinionsRecipe
 from training.opinions.restoring import restore_student
@@ -125,8 +130,8 @@ def test_the_distilled_mbert_learned(models):
 
 def test_the_acrostic_tagger_learned_the_phrases_of_the_danmaku_file(models):
     poem = Poem(tuple(f"{character}天花草柳" for character in fold_characters("".join(WORDS[:4]))))
-    ((places, _),) = Tagger(models / "acrostic").tag([poem])
-    assert places == list(range(0, 40, 5))
+    ((positions, _),) = Tagger(models / "acrostic").tag([poem])
+    assert positions == list(range(0, 40, 5))
 
 
 def test_the_opinion_parser_learned(models):
@@ -172,3 +177,20 @@ def test_an_exported_opinion_parser_reads_back(models, toy_xlmr):
     ).eval()
     ((opinion,),) = student.parse(["春风鲸山水"])
     assert (opinion.expression, opinion.polarity) == (((2, 3),), "negative")
+
+
+def test_an_exported_second_stage_reads_back(models, toy_xlmr):
+    student, texts = Classifier(str(toy_xlmr), 1), ["山水鲸风云月", "a good word"]
+    student.restore(models / "offense")
+    exported = OffenseModel(models / "offense").outputs(texts)
+    np.testing.assert_allclose(student.eval().predict(texts), exported, atol=0.15)
+
+
+def test_adapting_teaches_the_second_stage_a_new_word(models, toy_xlmr, tmp_path, monkeypatch):
+    monkeypatch.setattr("training.offense.adapt._RATE", 1e-2)
+    student, texts = Classifier(str(toy_xlmr), 1), ["山水星风云月", "山水鲸风云月"]
+    student.restore(models / "offense")
+    examples = [Example(text, "joined", abuse=1 - number) for number, text in enumerate(texts)]
+    adapt(student, Samples(examples, [2000, 2000], [], None), tmp_path)
+    new, old = student.predict(texts)[:, ABUSE]
+    assert new > old

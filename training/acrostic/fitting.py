@@ -41,12 +41,12 @@ def train_tagger(part: Part, phrasing: Phrasing, loss: Loss, poems: int, checkpo
         return batches
 
     def loss_of(batch: list[Sample], _progress: float) -> Tensor:
-        characters, readings = inputs([sample.poem for sample in batch], phrasing)
+        characters, features = inputs([sample.poem for sample in batch], phrasing)
         tags = np.zeros(characters.shape, dtype=np.int64)
         for row, sample in enumerate(batch):
-            tags[row, sample.places] = range(1, len(sample.places) + 1)
+            tags[row, sample.positions] = range(1, len(sample.positions) + 1)
         device = device_of(network)
-        emissions, transitions = network(characters.to(device), readings.to(device))
+        emissions, transitions = network(characters.to(device), features.to(device))
         return loss(emissions, transitions, torch.from_numpy(tags).to(device)).sum() / _BATCH
 
     optimiser = torch.optim.AdamW(network.parameters(), lr=9e-3, betas=(0.9, 0.98), fused=True)
@@ -56,8 +56,8 @@ def train_tagger(part: Part, phrasing: Phrasing, loss: Loss, poems: int, checkpo
 
 def inputs(poems: Sequence[Poem], phrasing: Phrasing) -> tuple[Tensor, Tensor]:
     """For poems with equally many characters."""
-    characters, readings = map(np.stack, zip(*encode(poems, phrasing), strict=True))
-    return torch.from_numpy(characters), torch.from_numpy(readings)
+    characters, features = map(np.stack, zip(*encode(poems, phrasing), strict=True))
+    return torch.from_numpy(characters), torch.from_numpy(features)
 
 
 def export_tagger(network: BiLstmCrf, phrasing: Phrasing, folder: Path) -> None:
@@ -70,9 +70,9 @@ def export_tagger(network: BiLstmCrf, phrasing: Phrasing, folder: Path) -> None:
             network.cpu().eval(),
             inputs([Poem(("一二三四五",) * 2)], phrasing),
             unquantized,
-            input_names=["characters", "readings"],
+            input_names=["characters", "features"],
             output_names=["emissions", "transitions"],
-            dynamic_axes={name: {1: "places"} for name in ("characters", "readings", "emissions")},
+            dynamic_axes={name: {1: "positions"} for name in ("characters", "features", "emissions")},
             opset_version=17,
             dynamo=False,
         )

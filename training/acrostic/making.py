@@ -13,7 +13,7 @@ from localguard.detectors.acrostic.shapes import (
     WIDTHS,
     Poem,
     find_poems,
-    hiding_places,
+    form_positions,
 )
 from training.acrostic.material import Part, Sample
 
@@ -71,27 +71,31 @@ class Maker:
         """An even poem with a line for each of the phrase's characters."""
         width = self._rng.choice(WIDTHS)
         forms = [
-            places for places in hiding_places((width,) * len(phrase)).values() if len(places) == len(phrase)
+            positions
+            for positions in form_positions((width,) * len(phrase)).values()
+            if len(positions) == len(phrase)
         ]
         return self._assembled(phrase, self._rng.choice(forms), width, len(phrase))
 
     def _even(self, *, decoy: bool) -> Sample:
         width, count = self._rng.choice(WIDTHS), self._line_count(2)
-        places = self._rng.choice(list(hiding_places((width,) * count).values()))
-        return self._assembled(self._phrase(len(places), decoy), places, width, count)
+        positions = self._rng.choice(list(form_positions((width,) * count).values()))
+        return self._assembled(self._phrase(len(positions), decoy), positions, width, count)
 
-    def _assembled(self, phrase: str, places: Sequence[int], width: int, count: int) -> Sample:
+    def _assembled(self, phrase: str, positions: Sequence[int], width: int, count: int) -> Sample:
         rng = self._rng
         lines = self._consecutive_lines(width, count)
         if rng.random() > _PLANTED_SHARE:
-            for place, character in zip(places, phrase, strict=True):
-                if fitting := self._lines_with.get((width, place % width, character)):
-                    lines[place // width] = rng.choice(fitting)
+            for position, character in zip(positions, phrase, strict=True):
+                if fitting := self._lines_with.get((width, position % width, character)):
+                    lines[position // width] = rng.choice(fitting)
         characters = list("".join(lines))
-        for place, character in zip(places, phrase, strict=True):
-            characters[place] = character
+        for position, character in zip(positions, phrase, strict=True):
+            characters[position] = character
         text = "".join(characters)
-        return Sample(Poem(tuple(text[at : at + width] for at in range(0, len(text), width))), tuple(places))
+        return Sample(
+            Poem(tuple(text[at : at + width] for at in range(0, len(text), width))), tuple(positions)
+        )
 
     def _uneven(self, *, decoy: bool) -> Sample:
         rng, clauses = self._rng, self._part.clauses
@@ -109,7 +113,7 @@ class Maker:
         lines = [*before, *(character + body[1:] for character, body in zip(phrase, bodies, strict=True))]
         lines += rng.choices(clauses, k=rng.random() < 0.12 and len(lines) < MOST_UNEVEN_LINES)
         poem = Poem(tuple(lines))
-        return Sample(poem, tuple(hiding_places(poem.widths)["head"][len(before) :][:count]))
+        return Sample(poem, tuple(form_positions(poem.widths)["head"][len(before) :][:count]))
 
     def _line_count(self, fewest: int) -> int:
         counts = [count for count in _LINE_COUNTS if count >= fewest]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pypinyin.phrases_dict import phrases_dict
 
-from localguard.detectors.acrostic.shapes import MOST_UNEVEN_LINES, Poem, find_poems, hiding_places
+from localguard.detectors.acrostic.shapes import MOST_UNEVEN_LINES, Poem, find_poems, form_positions
 from localguard.text.normalisation import fold_characters
 from training.data import own
 from training.data.corpus import Corpus, Sources
@@ -25,11 +25,11 @@ _PHRASE_SHARE = {"written": 0.75, "real": 0.3}
 class Sample(NamedTuple):
     poem: Poem
     # Of the message, among the poem's characters. None where it hides nothing.
-    places: tuple[int, ...] = ()
+    positions: tuple[int, ...] = ()
 
     @property
     def message(self) -> str:
-        return "".join(self.poem.characters[place] for place in self.places)
+        return "".join(self.poem.characters[position] for position in self.positions)
 
 
 @dataclass(frozen=True)
@@ -118,4 +118,4 @@ def _written_poems() -> Iterator[Sample]:
     for entry in Path(own.__file__).with_name("poems.tsv").read_text(encoding="utf-8").splitlines():
         form, _, lines = entry.split("\t")
         poem = Poem(tuple(lines.split()))
-        yield Sample(poem, tuple(hiding_places(poem.widths).get(form, ())))
+        yield Sample(poem, tuple(form_positions(poem.widths).get(form, ())))

@@ -8,7 +8,7 @@ from localguard.detectors.acrostic.phrasing import FEATURES
 from localguard.detectors.acrostic.shapes import FORMS
 from localguard.detectors.acrostic.tags import FORBIDDEN, STATES, TAG_OF_STATE, TAGS, allowed_steps
 
-_EMBEDDING, _READING, _HIDDEN = 16, 12, 80
+_EMBEDDING, _PHRASING, _HIDDEN = 16, 12, 80
 _TYPICAL_COUNT = 0.8
 
 
@@ -21,21 +21,21 @@ class BiLstmCrf(nn.Module):
         nn.init.normal_(self.embedding.weight, std=0.05)
         self.dropout = nn.Dropout(0.3)
         # One judge of phrasing serves all five forms.
-        self.reading = nn.Sequential(nn.Linear(1 + FEATURES, 64), nn.ReLU(), nn.Linear(64, _READING))
+        self.phrasing = nn.Sequential(nn.Linear(1 + FEATURES, 64), nn.ReLU(), nn.Linear(64, _PHRASING))
         self.lstm = nn.LSTM(
-            _EMBEDDING + len(FORMS) * (_READING + 1), _HIDDEN, batch_first=True, bidirectional=True
+            _EMBEDDING + len(FORMS) * (_PHRASING + 1), _HIDDEN, batch_first=True, bidirectional=True
         )
         self.emit = nn.Sequential(nn.Linear(2 * _HIDDEN, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, TAGS))
         self.steps = nn.Parameter(torch.zeros(STATES, STATES))
         self.register_buffer("allowed", torch.from_numpy(allowed_steps()))
 
-    def forward(self, characters: Tensor, readings: Tensor) -> tuple[Tensor, Tensor]:
-        """Emissions [poems, places, tags] for poems of one length, and the transitions."""
-        is_read = readings[..., :1]
-        features = torch.cat([is_read, is_read * self.reading(readings - _TYPICAL_COUNT)], -1).flatten(2)
-        states, _ = self.lstm(torch.cat([self.dropout(self.embedding(characters)), features], -1))
+    def forward(self, characters: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Emissions [poems, positions, tags] for poems of one length, and the transitions."""
+        is_read = features[..., :1]
+        judged = torch.cat([is_read, is_read * self.phrasing(features - _TYPICAL_COUNT)], -1).flatten(2)
+        states, _ = self.lstm(torch.cat([self.dropout(self.embedding(characters)), judged], -1))
         emissions = self.emit(states)
-        # A place that no form reads is O.
+        # A position that no form reads is O.
         barred = FORBIDDEN * (1 - is_read.amax(2))
         emissions = torch.cat([emissions[..., :1], emissions[..., 1:] + barred], -1)
         return emissions, torch.where(self.allowed, self.steps, FORBIDDEN)

@@ -38,8 +38,8 @@ Texts = Sequence[str]
 
 class _WithoutCrf(Tagger):
     def decode(self, emissions: NDArray[np.float32]) -> tuple[list[int], float]:
-        places = np.flatnonzero(emissions.argmax(1)).tolist()
-        return places, float((emissions.max(1) - emissions[:, 0]).sum()) * (len(places) > 1)
+        positions = np.flatnonzero(emissions.argmax(1)).tolist()
+        return positions, float((emissions.max(1) - emissions[:, 0]).sum()) * (len(positions) > 1)
 
 
 def _poems(texts: Texts) -> list[list[Poem]]:
@@ -52,7 +52,7 @@ def exact_f1(samples: Sequence[Sample], read: Sequence[Message | None]) -> float
         message is not None and message.words == sample.message
         for sample, message in zip(samples, read, strict=True)
     )
-    return 2 * right / max(1, sum(bool(sample.places) for sample in samples) + sum(map(bool, read)))
+    return 2 * right / max(1, sum(bool(sample.positions) for sample in samples) + sum(map(bool, read)))
 
 
 def _reading_table(test: Part, taggers: dict[str, Tagger]) -> str:

@@ -28,14 +28,14 @@ def fit_thresholds(part: Part, spam: SpamScorer) -> AcrosticThresholds:
     rng = random.Random(0)
     texts = [find_poems(as_typed(poem, rng), "comment") for poem in part.poems[:_MOST_TEXTS]]
     texts += [find_poems(row.text, row.kind) for row in part.prose[:_MOST_TEXTS]]
-    untagged = np.maximum(tagged, _bars(_worst_readings(texts, spam), _POEM_BUDGETS))
+    untagged = np.maximum(tagged, _bars(_worst_messages(texts, spam), _POEM_BUDGETS))
     return AcrosticThresholds(tagged=_named(tagged), untagged=_named(untagged))
 
 
-def _worst_readings(texts: Sequence[Sequence[Poem]], spam: SpamScorer) -> NDArray[np.float64]:
-    readings = [messages for poems in texts if (messages := fixed_messages(poems))]
-    log_odds = harm_log_odds([message.words for messages in readings for message in messages], spam)
-    return np.maximum.reduceat(log_odds, np.cumsum([0, *map(len, readings[:-1])]))
+def _worst_messages(texts: Sequence[Sequence[Poem]], spam: SpamScorer) -> NDArray[np.float64]:
+    by_text = [messages for poems in texts if (messages := fixed_messages(poems))]
+    log_odds = harm_log_odds([message.words for messages in by_text for message in messages], spam)
+    return np.maximum.reduceat(log_odds, np.cumsum([0, *map(len, by_text[:-1])]))
 
 
 def _bars(harmless: NDArray[np.float64], budgets: Sequence[float]) -> NDArray[np.float64]:

@@ -32,7 +32,7 @@ class Reliability(NamedTuple):
 def make_tuples(items: Iterable[str], seed: int) -> list[tuple[str, ...]]:
     """Twice as many different tuples as items, with each item in eight of them.
 
-    The items stand shuffled in a ring, and two patterns of four places each go once around it. Where the
+    The items stand shuffled in a ring, and two patterns of four positions each go once around it. Where the
     distances within the patterns all differ, no two items meet twice.
     """
     rng, ring = random.Random(seed), list(dict.fromkeys(items))
@@ -82,8 +82,8 @@ def split_half_reliability(
         halves: tuple[list[Choice], list[Choice]] = [], []
         for group in repeated:
             rng.shuffle(group)
-            for place, choice in enumerate(group, rng.getrandbits(1)):
-                halves[place % 2].append(choice)
+            for position, choice in enumerate(group, rng.getrandbits(1)):
+                halves[position % 2].append(choice)
         first, second = (scores(half, skipped) for half in halves)
         pair = list(first.values()), [second[item] for item in first]
         if all(len(set(values)) > 1 for values in pair):

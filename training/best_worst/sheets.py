@@ -33,10 +33,10 @@ def read_choices(lines: Iterable[str], name: str) -> list[Choice]:
         raise BadInputError(
             f"{name}: the first row must name each of these columns once: {', '.join(wrong)}."
         )
-    places, choices = [head.index(column.casefold()) for column in COLUMNS], []
+    positions, choices = [head.index(column.casefold()) for column in COLUMNS], []
     for number, row in rows:
         cells = dict(enumerate(row))
-        *items, best, worst = (re.sub(f"^'{_FORMULA}", "", cells.get(place, "")) for place in places)
+        *items, best, worst = (re.sub(f"^'{_FORMULA}", "", cells.get(position, "")) for position in positions)
         choice = Choice(tuple(items), best, worst)
         if problem := _problem(choice):
             raise BadInputError(f"{name}, line {number}: {problem}.")

@@ -33,6 +33,12 @@ def fill_card(template: Path, folder: Path, recipe: object, **fields: object) ->
     (folder / "README.md").write_text(card, encoding="utf-8")
 
 
+def note_in_card(folder: Path, note: str) -> None:
+    card, heading = folder / "README.md", "## What it gets wrong"
+    text = card.read_text(encoding="utf-8")
+    card.write_text(text.replace(heading, f"{note}\n\n{heading}"), encoding="utf-8")
+
+
 def sources_table(facts: Mapping[str, Sequence[str]], counts: Mapping[str, int], unit: str) -> str:
     """`facts` has each source's title, who labelled it, and its terms."""
     return table(

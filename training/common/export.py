@@ -38,7 +38,7 @@ class Int8Table(nn.Module):
 
 
 def export_float(model: nn.Module, example: Inputs, path: Path) -> None:
-    """Every input's first two axes are lines and places."""
+    """Every input's first two axes are lines and positions."""
     with warnings.catch_warnings():
         # The tracer warns of every Python loop, and the dynamo exporter fails on packed LSTMs.
         warnings.simplefilter("ignore")
@@ -48,7 +48,7 @@ def export_float(model: nn.Module, example: Inputs, path: Path) -> None:
             path,
             input_names=list(example),
             output_names=["logits"],
-            dynamic_axes={name: {0: "lines", 1: "places"} for name in example} | {"logits": {0: "lines"}},
+            dynamic_axes={name: {0: "lines", 1: "positions"} for name in example} | {"logits": {0: "lines"}},
             opset_version=17,
             dynamo=False,
         )
@@ -105,52 +105,6 @@ def store_in_half(path: Path, least: int = 10_000) -> None:
             tensor.CopyFrom(from_array(to_array(tensor).astype(np.float16), f"{name}_half"))
             model.graph.node.insert(0, make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
     onnx.save(model, path)
-
-
-def scale_each_token(model: onnx.ModelProto) -> None:
-    """Gives a dynamic int8 graph one scale for each token, where it had one for the whole batch.
-
-    Lines can then share a batch, which doubles the speed, without moving each other's scores.
-    """
-    constants = {
-        "one": np.float32(1),
-        "top": np.float32(127),
-        "tiny": np.float32(1e-8),
-        "middle": np.uint8(128),
-    }
-    model.graph.initializer.extend(from_array(np.array(value), name) for name, value in constants.items())
-    nodes: list[onnx.NodeProto] = []
-    stand_ins: dict[str, str] = {}
-    # By product of a token's scale and a weight's, the former.
-    postponed: dict[str, str] = {}
-    for node in model.graph.node:
-        if node.op_type == "DynamicQuantizeLinear":
-            quantized, scale, zero_point = node.output
-            stand_ins |= {scale: "one", zero_point: "middle"}
-            nodes += _quantize_tokens(node.input[0], quantized, scale)
-            continue
-        nodes.append(node)
-        if node.op_type == "Mul" and stand_ins.get(node.input[0]) == "one":
-            postponed[node.output[0]] = node.input[0]
-        elif node.op_type == "Mul" and node.input[1] in postponed:
-            # In a step of its own: ONNX Runtime's fused product would scale the bias too.
-            result, node.output[0] = node.output[0], f"{node.output[0]}/unscaled"
-            nodes.append(make_node("Mul", [node.output[0], postponed[node.input[1]]], [result]))
-        node.input[:] = [stand_ins.get(name, name) for name in node.input]
-    del model.graph.node[:], model.graph.value_info[:]
-    model.graph.node.extend(nodes)
-
-
-def _quantize_tokens(source: str, quantized: str, scale: str) -> list[onnx.NodeProto]:
-    size, peak, bound, steps = (f"{scale}/{name}" for name in ("size", "peak", "bound", "steps"))
-    return [
-        make_node("Abs", [source], [size]),
-        make_node("ReduceMax", [size], [peak], axes=[-1]),
-        make_node("Max", [peak, "tiny"], [bound]),
-        make_node("Div", [bound, "top"], [scale]),
-        make_node("Div", [source, scale], [steps]),
-        make_node("QuantizeLinear", [steps, "one", "middle"], [quantized]),
-    ]
 
 
 class _Calibration(CalibrationDataReader):

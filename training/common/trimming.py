@@ -51,6 +51,11 @@ def save_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
     (folder / TOKENIZER_FILE).write_bytes(model.SerializeToString())
 
 
+def load_tokenizer(folder: Path) -> Tokenizer:
+    model = ModelProto.FromString((folder / TOKENIZER_FILE).read_bytes())
+    return _unigram([(each.piece, round(each.score, 2)) for each in model.pieces])
+
+
 def saved_pieces(folder: Path) -> int:
     """Fewer than were asked for, where the training text needed no more."""
     return len(ModelProto.FromString((folder / TOKENIZER_FILE).read_bytes()).pieces)
@@ -84,9 +89,13 @@ def trim_unigram(
     vocabulary = [
         (piece, -99.0 if piece in unmatched else round(scores.get(piece, -20), 2)) for piece in kept
     ]
+    return _unigram(vocabulary), [full.token_to_id(piece if piece in scores else "<unk>") for piece in kept]
+
+
+def _unigram(vocabulary: list[tuple[str, float]]) -> Tokenizer:
     trimmed = Tokenizer(models.Unigram(vocabulary, _SPECIAL.index("<unk>"), byte_fallback=True))
     trimmed.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
     )
     trimmed.post_processor = processors.TemplateProcessing("<s> $A </s>", None, [("<s>", 1), ("</s>", 2)])
-    return trimmed, [full.token_to_id(piece if piece in scores else "<unk>") for piece in kept]
+    return trimmed

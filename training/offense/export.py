@@ -12,7 +12,7 @@ from optimum.onnxruntime.configuration import QuantizationConfig
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from training.common.export import scale_each_token
+from training.common.token_scales import scale_each_token
 from training.common.trimming import save_tokenizer
 from training.offense.network import Classifier
 

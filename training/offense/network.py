@@ -1,13 +1,17 @@
 """Teacher and student have one shape: an encoder, the mean of its states, and a linear layer."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
+from localguard.core.resources import MODELS
 from localguard.detectors.offense.model import OFFENSIVE, OUTPUTS, WINDOW
 from training.common.encoders import TextModel, load_encoder, mean_state
-from training.common.trimming import trim_encoder
+from training.common.restoring import read_weights
+from training.common.trimming import load_tokenizer, trim_encoder
+from training.offense.recipe import Recipe
 
 
 class Classifier(TextModel):
@@ -30,3 +34,17 @@ class Classifier(TextModel):
 
     def trim_vocabulary(self, corpora: Sequence[Sequence[str]], size: int) -> None:
         self.tokenizer = trim_encoder(self.encoder, self.tokenizer, corpora, size)
+
+    def restore(self, folder: Path) -> None:
+        """Takes the vocabulary and the weights of an exported student."""
+        self.tokenizer, weights = load_tokenizer(folder), read_weights(folder / "model.onnx")
+        self.encoder.resize_token_embeddings(self.tokenizer.get_vocab_size())
+        self.load_state_dict(
+            {name: torch.tensor(weights[f"classifier.{name}"]) for name in self.state_dict()}
+        )
+
+
+def shipped_student() -> Classifier:
+    student = Classifier(Recipe.student, Recipe.student_layers)
+    student.restore(MODELS / "offense")
+    return student

@@ -7,13 +7,13 @@ import click
 
 from localguard.core.resources import MODELS
 from localguard.detectors.opinion.model import OpinionModel
+from training.common.cards import note_in_card
 from training.common.export import save_thresholds
 from training.common.loop import keep_freed_memory
 from training.common.options import data_command, out_option
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.opinions import bilibili, samples
-from training.opinions.card import note_adaptation
 from training.opinions.cases import fit_thresholds
 from training.opinions.corpus import gather
 from training.opinions.export import export_network
@@ -58,7 +58,8 @@ def main(sources: Sources, work: Path, out: Path, topics: tuple[str, ...]) -> No
     # The new lines are hard by design, and would move what the levels mean.
     usual = [sentence for sentence in corpus.held_out if sentence not in new]
     save_thresholds(fit_thresholds(usual, corpus.names, OpinionModel(folder)), folder)
-    note_adaptation(folder, topics, len(new))
+    command = f"python -m training.opinions.adapt {' '.join(topics)}"
+    note_in_card(folder, f"`{command}` then taught it {len(new):,} more model-written lines.")
     click.echo(f"Wrote {folder}")
 
 

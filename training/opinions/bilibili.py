@@ -71,16 +71,16 @@ def quoted(text: str, field: str) -> Tuple:
     sign, target, expression, holder, *_ = *field.split("|"), ""
 
     def nearest(words: str, to: Span) -> Parts:
-        return tuple(sorted(places(text, words), key=lambda span: abs(span[1] - to[0]))[:1])
+        return tuple(sorted(occurrences(text, words), key=lambda span: abs(span[1] - to[0]))[:1])
 
     def distance(span: Span) -> int:
         return sum(abs(end - span[0]) for _, end in nearest(target, span))
 
-    judging = min(places(text, expression), key=distance)
+    judging = min(occurrences(text, expression), key=distance)
     return Tuple(nearest(holder, judging), nearest(target, judging), (judging,), _SIGNS[sign])
 
 
-def places(text: str, words: str) -> list[Span]:
+def occurrences(text: str, words: str) -> list[Span]:
     return [match.span() for match in re.finditer(re.escape(words), text)] if words else []
 
 

@@ -1,7 +1,6 @@
 """Writes the model card, and the teacher's figures beside it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -36,12 +35,3 @@ def write_card(run: Run, folder: Path) -> None:
         data=sources_table(_SOURCES, counts, "sentences"),
     )
     (folder / "teacher.json").write_bytes(FIGURES.dump_json(run.teacher_figures(), indent=1) + b"\n")
-
-
-def note_adaptation(folder: Path, topics: Sequence[str], lines: int) -> None:
-    card, heading = folder / "README.md", "## What it gets wrong"
-    command = f"python -m training.opinions.adapt {' '.join(topics)}"
-    note = f"`{command}` then taught it {lines:,} more model-written lines."
-    card.write_text(
-        card.read_text(encoding="utf-8").replace(heading, f"{note}\n\n{heading}"), encoding="utf-8"
-    )

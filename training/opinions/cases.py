@@ -10,7 +10,7 @@ from localguard.detectors.opinion.mentions import Names
 from localguard.detectors.opinion.model import OpinionModel
 from localguard.detectors.opinion.scorer import NegativityThresholds
 from localguard.text.normalisation import normalise
-from training.opinions.bilibili import places
+from training.opinions.bilibili import occurrences
 from training.opinions.samples import protectable, with_other_names
 from training.opinions.sentences import Sentence, overlaps
 
@@ -41,7 +41,7 @@ def name_cases(sentences: Iterable[Sentence], names: Sequence[str]) -> Iterator[
         sniped = [span for each in sentence.opinions if each.polarity == "negative" for span in each.target]
         for name in protectable(sentence):
             yield Case(
-                sentence.text, name, any(overlaps(span, sniped) for span in places(sentence.text, name))
+                sentence.text, name, any(overlaps(span, sniped) for span in occurrences(sentence.text, name))
             )
 
 

@@ -36,7 +36,7 @@ _IGNORED = -100
 
 class Sample(NamedTuple):
     sentence: Sentence
-    # The places of one name, which the model does not get to read.
+    # The positions of one name, which the model does not get to read.
     masked: Parts = ()
 
 

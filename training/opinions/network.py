@@ -52,18 +52,18 @@ class Parser(nn.Module):
         paired = origins @ self.end(states).transpose(1, 2)
         arcs = paired.reshape(lines, length, len(LABELS), length).transpose(2, 3)
 
-        places = torch.arange(length, device=tokens.device)
-        apart = (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+        positions = torch.arange(length, device=tokens.device)
+        apart = (positions - positions[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
         from_root, from_others = self.linear(states).unsqueeze(1).split(len(LABELS), -1)
-        is_root = (places == 0)[:, None, None]
+        is_root = (positions == 0)[:, None, None]
         arcs = arcs + torch.where(is_root, from_root, from_others + _DISTANCE_GAIN * self.distance[apart])
         return arcs, self.role(states), self.tone(mean_state(states, mask))
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
         """The arcs, with the tone in the root's arc to itself."""
         arcs, _, tones = self.outputs(tokens, mask)
-        places = torch.arange(tokens.shape[1], device=tokens.device)
-        is_loop = (places + places[:, None] == 0)[:, :, None]
+        positions = torch.arange(tokens.shape[1], device=tokens.device)
+        is_loop = (positions + positions[:, None] == 0)[:, :, None]
         return torch.where(is_loop, functional.pad(tones, (POSITIVE, 0))[:, None, None], arcs)
 
     def trim_vocabulary(self, corpora: Sequence[Sequence[str]], size: int) -> None:
@@ -73,7 +73,7 @@ class Parser(nn.Module):
 
     def passages(self, text: str, names: Parts = ()) -> Iterator[Passage]:
         """A whole vocabulary reads case and accents, so its text is not folded."""
-        as_typed = Spelling(text, [(place, place + 1) for place in range(len(text))])
+        as_typed = Spelling(text, [(position, position + 1) for position in range(len(text))])
         return passages(self.tokenizer, spell(text, names) if self.is_trimmed else as_typed)
 
     @torch.inference_mode()

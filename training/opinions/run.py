@@ -73,7 +73,7 @@ class Run:
 
     @cached_property
     def parsed(self) -> list[Sentence]:
-        """The teacher's readings of unlabelled lines, through which it teaches the student."""
+        """The teacher's parses of unlabelled lines, through which it teaches the student."""
         lines = self.corpus.unlabelled[: self.recipe.parsed]
 
         def parse() -> list[Sentence]:

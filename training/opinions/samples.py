@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from localguard.text.spans import merge_spans
-from training.opinions.bilibili import PLACEHOLDER, places
+from training.opinions.bilibili import PLACEHOLDER, occurrences
 from training.opinions.fine_tuning import Sample
 from training.opinions.research_sets import HOTELS
 from training.opinions.sentences import Parts, Sentence
@@ -61,7 +61,7 @@ def masking(sentences: Iterable[Sentence]) -> Iterator[Sample]:
     for sentence in sentences:
         choices = protectable(sentence)
         share = _MASKED_SHARE / 3 if sentence.source in HOTELS else _MASKED_SHARE
-        masked: Parts = tuple(places(sentence.text, rng.choice(choices))) if choices else ()
+        masked: Parts = tuple(occurrences(sentence.text, rng.choice(choices))) if choices else ()
         yield Sample(sentence, masked if rng.random() < share else ())
 
 

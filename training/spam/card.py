@@ -15,7 +15,7 @@ from training.data.rows import STAND_IN, Row
 from training.spam.cells import INNER_NODES, INPUTS, Architecture
 from training.spam.distil import predict
 from training.spam.network import Student
-from training.spam.recipe import SECOND_STAGE, Recipe
+from training.spam.recipe import Recipe
 from training.spam.run import Run
 
 _VIDEOS = "held-out videos, rooms and comments. `lewd`, `ad` and `spoiler` have few examples"
@@ -85,7 +85,7 @@ def draw(architecture: Architecture) -> str:
 
 
 def _teacher(recipe: Recipe) -> str:
-    if recipe.teacher == SECOND_STAGE:
+    if recipe.learns_from_second_stage:
         return "[the second stage](../offense/README.md)"
     return f"the lowest {recipe.teacher_layers} layers of `{recipe.teacher}`"
 

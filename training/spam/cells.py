@@ -38,7 +38,7 @@ NO_CELLS = Architecture(cells=0, edges=[])
 
 
 class Cell(nn.Module):
-    """Works on [lines, channels, 1, places]."""
+    """Works on [lines, channels, 1, positions]."""
 
     def __init__(self, edges: Sequence[Edge], width: int) -> None:
         super().__init__()

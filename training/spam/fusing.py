@@ -15,12 +15,30 @@ Node = onnx.NodeProto
 def streamline(path: Path, channels: int) -> None:
     model = onnx.load(path)
     graph = model.graph
-    replaced = _embeddings_in_bytes(graph)
+    replaced = _embeddings_in_bytes(graph) | _same_bytes(graph)
     for node in graph.node:
         if node.op_type == "AveragePool":
             replaced[node.output[0]] = _pool_by_convolution(node, channels, graph)
     keep_needed(graph, [new for node in graph.node for new in replaced.get(node.output[0], [node])])
     onnx.save(model, path)
+
+
+def _same_bytes(graph: onnx.GraphProto) -> dict[str, list[Node]]:
+    """A cell's weighting of a node only changes the scale, and a maximum can be taken of the bytes."""
+    reader = {name: node for node in graph.node for name in node.input}
+    writer = {name: node for node in graph.node for name in node.output}
+    replaced = {}
+    for node in graph.node:
+        if node.op_type in ("Mul", "MaxPool") and node.name.startswith("/cells"):
+            source, quantize = writer[node.input[-1]], reader[node.output[0]]
+            new = make_node(
+                "Identity" if node.op_type == "Mul" else "MaxPool", source.input[:1], quantize.output
+            )
+            new.attribute.extend(node.attribute)
+            replaced[quantize.output[0]] = [new]
+            if node.op_type == "MaxPool":
+                reader[quantize.output[0]].input[1:] = source.input[1:]
+    return replaced
 
 
 def _pool_by_convolution(pool: Node, channels: int, graph: onnx.GraphProto) -> list[Node]:
@@ -50,7 +68,7 @@ def _embeddings_in_bytes(graph: onnx.GraphProto) -> dict[str, list[Node]]:
 
     constants: dict[str, np.ndarray] = {
         "middle": np.array(128, dtype=np.uint8),
-        "by_place": np.array([0, 0, -1], dtype=np.int64),
+        "by_position": np.array([0, 0, -1], dtype=np.int64),
     }
     graph.initializer.extend(from_array(value, name) for name, value in constants.items())
     nodes = []
@@ -59,7 +77,7 @@ def _embeddings_in_bytes(graph: onnx.GraphProto) -> dict[str, list[Node]]:
         table = tensors[gather.input[0]]
         table.CopyFrom(from_array((to_array(table).astype(np.int16) + 128).astype(np.uint8), table.name))
         nodes += [
-            make_node("Reshape", [gather.output[0], "by_place"], [f"{name}/bytes"]),
+            make_node("Reshape", [gather.output[0], "by_position"], [f"{name}/bytes"]),
             make_node("DequantizeLinear", [f"{name}/bytes", scale, "middle"], [f"{name}/rows"]),
         ]
     unsqueeze, quantize = (

@@ -17,9 +17,9 @@ from training.spam.linear import LinearModel
 
 def doubt(*opinions: Floats) -> Floats:
     """High where the models' probabilities are middling, or far apart, in some category."""
-    chances = probability(np.stack(opinions))
-    mean = chances.mean(0)
-    return (np.minimum(mean, 1 - mean) + np.ptp(chances, axis=0)).max(1)
+    probabilities = probability(np.stack(opinions))
+    mean = probabilities.mean(0)
+    return (np.minimum(mean, 1 - mean) + np.ptp(probabilities, axis=0)).max(1)
 
 
 @data_command

@@ -108,7 +108,7 @@ class Student(nn.Module):
         gates: Mapping[Edge, Tensor] | None = None,
         cells: int | None = None,
     ) -> list[Tensor]:
-        """The embeddings, then each cell's output: [lines, channels, 1, places]."""
+        """The embeddings, then each cell's output: [lines, channels, 1, positions]."""
         states = [self.embeddings(characters, ngrams).unsqueeze(1).permute(0, 3, 1, 2)]
         for cell in list(self.cells)[:cells]:
             states.append(cell(states[max(0, len(states) - 2)], states[-1], gates))

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 # In place of an encoder's name: the second stage, which has learned from all the labels.
 SECOND_STAGE = "second-stage"
+# The same as it was exported, which saves training it again.
+SHIPPED_SECOND_STAGE = "shipped"
 # Without real labels the second stage has little to pass on.
 PUBLIC_TEACHER = "google-bert/bert-base-chinese"
 
@@ -21,5 +23,9 @@ class Recipe:
     epochs: int = 4
     ngram_buckets: int = 150_000
 
+    @property
+    def learns_from_second_stage(self) -> bool:
+        return self.teacher in (SECOND_STAGE, SHIPPED_SECOND_STAGE)
+
     def for_public_data(self) -> "Recipe":
-        return replace(self, teacher=PUBLIC_TEACHER) if self.teacher == SECOND_STAGE else self
+        return replace(self, teacher=PUBLIC_TEACHER) if self.learns_from_second_stage else self

@@ -23,13 +23,13 @@ from training.data.corpus import Corpus, Sources, load_corpus
 from training.data.disguise import Disguiser
 from training.data.rows import Floats, Row, targets, text_hash
 from training.offense import run as offense
-from training.offense.network import Classifier
+from training.offense.network import Classifier, shipped_student
 from training.spam.cells import Architecture
 from training.spam.distil import train_student
 from training.spam.ensemble import Ensemble
 from training.spam.linear import LinearModel
 from training.spam.network import WIDTH, Embeddings, Student
-from training.spam.recipe import SECOND_STAGE, Recipe
+from training.spam.recipe import SHIPPED_SECOND_STAGE, Recipe
 from training.spam.samples import Samples
 from training.spam.search import search
 from training.spam.teacher import MAX_TOKENS, Teacher, train_teacher
@@ -65,7 +65,7 @@ class Run:
     @cached_property
     def teacher(self) -> Teacher:
         hard = _suspicion(self._linear_logits[: len(self.corpus.labelled)]) > _HARD_FROM
-        if self.recipe.teacher == SECOND_STAGE:
+        if self.recipe.learns_from_second_stage:
             trained = self.second_stage()
             teacher = Teacher(trained.tokenizer, trained.encoder)
             answers = {name: value[: len(LEARNED)] for name, value in trained.head.state_dict().items()}
@@ -77,7 +77,9 @@ class Run:
         )
 
     def second_stage(self) -> Classifier:
-        """`training.offense` finds it trained afterwards, and only exports it."""
+        if self.recipe.teacher == SHIPPED_SECOND_STAGE:
+            return shipped_student()
+        # `training.offense` finds it trained afterwards, and only exports it.
         return offense.Run(self.sources, offense.Recipe(), self.folder.parent).student()
 
     def bert_logits(self, texts: Sequence[str]) -> Floats:

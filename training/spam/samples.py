@@ -83,7 +83,7 @@ class Samples:
         ]
         rng.shuffle(shown)
         groups = equal_width_batches([text for _, text in shown], BATCH_LINES)
-        batches = [[shown[place] for place in group] for group in groups if len(group) > 1]
+        batches = [[shown[position] for position in group] for group in groups if len(group) > 1]
         rng.shuffle(batches)
         return batches
 

@@ -50,8 +50,8 @@ class Supernet(nn.Module):
 
     def derive(self) -> Architecture:
         """The likeliest depth, and for each node its two likeliest edges."""
-        chances = self.operation_odds.detach().softmax(1)[:, : OPERATIONS.index("zero")]
-        strengths, choices = chances.max(1)
+        probabilities = self.operation_odds.detach().softmax(1)[:, : OPERATIONS.index("zero")]
+        strengths, choices = probabilities.max(1)
         edges = []
         for target in range(INPUTS, INPUTS + INNER_NODES):
             arriving = [index for index, link in enumerate(_LINKS) if link[1] == target]

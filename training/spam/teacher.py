@@ -15,7 +15,7 @@ from training.common.encoders import TextModel, fast_linears, freeze, mean_state
 from training.common.loop import device_of, fit
 from training.common.losses import cross_entropy
 from training.data.rows import Row, targets
-from training.spam.recipe import SECOND_STAGE, Recipe
+from training.spam.recipe import Recipe
 
 MAX_TOKENS = 48
 _BATCH_TOKENS = 900
@@ -63,7 +63,7 @@ def train_teacher(
 ) -> Teacher:
     """`hard` marks the lines that a linear model finds suspicious."""
     # The second stage knows the task already, so only its probes have anything to learn.
-    is_trained = recipe.teacher == SECOND_STAGE
+    is_trained = recipe.learns_from_second_stage
     freeze(teacher.encoder, recipe.teacher_layers // (1 if is_trained else 3))
     tokens = teacher.tokenise([row.normalised for row in rows])
     truth = torch.from_numpy(targets(rows))

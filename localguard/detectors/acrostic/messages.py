@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from localguard.detectors.acrostic.shapes import Poem, hiding_places
+from localguard.detectors.acrostic.shapes import Poem, form_positions
 from localguard.detectors.acrostic.tagger import Tagger
 from localguard.text.spans import Span
 
@@ -34,14 +34,14 @@ def fixed_messages(poems: Sequence[Poem]) -> list[Message]:
     return [
         _message(poem, positions)
         for poem in poems
-        for positions in hiding_places(poem.widths).values()
+        for positions in form_positions(poem.widths).values()
         if len(positions) >= _SHORTEST_UNTAGGED and len(poem.lines) > 2
     ]
 
 
 def _guess(poem: Poem, positions: list[int], log_odds: float) -> tuple[float, Poem, list[int]]:
     """In an even poem, the tags are rounded to the form that they fit best."""
-    forms = list(hiding_places(poem.widths).values())
+    forms = list(form_positions(poem.widths).values())
     if len(forms) == 1:
         return log_odds, poem, positions
     nearest = max(forms, key=lambda form: len(set(form).intersection(positions)))

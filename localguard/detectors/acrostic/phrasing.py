@@ -1,6 +1,6 @@
 """How often runs of characters, and of their sounds, occur in comments.
 
-A tagger this small cannot learn Chinese from its poems. These counts tell it which readings are language.
+A tagger this small cannot learn Chinese from its poems. These counts tell it which sequences are language.
 """
 
 from collections.abc import Sequence

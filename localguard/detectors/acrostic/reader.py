@@ -24,7 +24,7 @@ Bars = dict[str, tuple[float, float, float]]
 
 class AcrosticThresholds(BaseModel):
     tagged: Bars
-    # For what merely stands at a form's positions. Any poem has five such readings, so these are higher.
+    # For what merely stands at a form's positions. Any poem has five such sequences, so these are higher.
     untagged: Bars
 
 

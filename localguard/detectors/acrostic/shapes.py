@@ -103,7 +103,7 @@ def _uneven_parts(runs: list[tuple[str, int]]) -> Iterator[list[tuple[str, int]]
 
 
 @lru_cache(maxsize=256)
-def hiding_places(widths: tuple[int, ...]) -> dict[str, list[int]]:
+def form_positions(widths: tuple[int, ...]) -> dict[str, list[int]]:
     """For each form that lines of these widths allow, its positions among the poem's characters."""
     heads, width = [0, *accumulate(widths[:-1])], widths[0]
     if set(widths) != {width} or width not in WIDTHS or len(widths) > MOST_EVEN_LINES:

@@ -9,36 +9,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from localguard.detectors.acrostic.phrasing import FEATURES, Phrasing
-from localguard.detectors.acrostic.shapes import FORMS, Poem, hiding_places
+from localguard.detectors.acrostic.shapes import FORMS, Poem, form_positions
 from localguard.detectors.acrostic.tags import viterbi
 from localguard.inference.device import CPU, Device, Session
 
 
 class Encoded(NamedTuple):
     characters: NDArray[np.int64]
-    # [positions, forms, 1 + FEATURES]: whether the form reads this position, and how its reading goes there.
-    readings: NDArray[np.float32]
+    # [positions, forms, 1 + FEATURES]: whether the form reads this position, and how fluent it is there.
+    features: NDArray[np.float32]
 
 
-def fixed_readings(poem: Poem) -> dict[str, str]:
+def fixed_sequences(poem: Poem) -> dict[str, str]:
     characters = poem.characters
-    return {form: "".join(map(characters.__getitem__, at)) for form, at in hiding_places(poem.widths).items()}
+    return {
+        form: "".join(map(characters.__getitem__, at)) for form, at in form_positions(poem.widths).items()
+    }
 
 
 def encode(poems: Sequence[Poem], phrasing: Phrasing) -> list[Encoded]:
     characters = phrasing.rows("".join(poem.characters for poem in poems))
     positions, forms, bounds = [], [], [0]
     for poem in poems:
-        for form, at in hiding_places(poem.widths).items():
+        for form, at in form_positions(poem.widths).items():
             positions += [bounds[-1] + position for position in at]
             forms += [FORMS.index(form)] * len(at)
         bounds.append(bounds[-1] + sum(poem.widths))
-    readings = np.zeros((len(characters), len(FORMS), 1 + FEATURES), dtype=np.float32)
-    readings[positions, forms, 0] = 1
-    readings[positions, forms, 1:] = phrasing.features(
-        [text for poem in poems for text in fixed_readings(poem).values()]
+    features = np.zeros((len(characters), len(FORMS), 1 + FEATURES), dtype=np.float32)
+    features[positions, forms, 0] = 1
+    features[positions, forms, 1:] = phrasing.features(
+        [text for poem in poems for text in fixed_sequences(poem).values()]
     )
-    return [Encoded(characters[start:end], readings[start:end]) for start, end in pairwise(bounds)]
+    return [Encoded(characters[start:end], features[start:end]) for start, end in pairwise(bounds)]
 
 
 class Tagger:
@@ -63,4 +65,4 @@ class Tagger:
 
 
 def _inputs(poem: Encoded) -> dict[str, np.ndarray]:
-    return {"characters": poem.characters[None], "readings": poem.readings[None]}
+    return {"characters": poem.characters[None], "features": poem.features[None]}

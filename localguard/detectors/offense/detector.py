@@ -22,8 +22,9 @@ from localguard.text.spans import Span
 
 _CACHED_LINES = 1500
 # The deadline is looked at between steps. A long one fills the model's batches better.
-_LONG_STEP_CHARACTERS, _SHORT_STEP_CHARACTERS = 1000, 200
-_SHORT_STEPS_SECONDS = 0.15
+_SHORTEST_STEP, _LONGEST_STEP = 200, 3000
+# A step's characters for each second that is left. The model needs about a fifth of that time.
+_STEP_RATE = 3000
 
 
 class OffenseDetector(Detector):
@@ -104,7 +105,7 @@ def _steps(questions: list[Question], deadline: float) -> Iterator[list[Question
     """The most suspicious first: they are the ones that a reply may lose."""
     waiting = sorted(questions, key=lambda each: max(each.scores[at] for at in HOSTILE) if each.scores else 0)
     while waiting and (seconds := deadline - time.monotonic()) > 0:
-        room = _LONG_STEP_CHARACTERS if seconds > _SHORT_STEPS_SECONDS else _SHORT_STEP_CHARACTERS
+        room = min(max(seconds * _STEP_RATE, _SHORTEST_STEP), _LONGEST_STEP)
         step = []
         while waiting and room > 0:
             step.append(waiting.pop())

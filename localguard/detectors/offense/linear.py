@@ -35,7 +35,7 @@ def buckets_of(text: str, buckets: int) -> NDArray[np.int64]:
     ones = code_points(f"\2{text[:_CHARACTERS]}\3").astype(np.uint64)
     twos = ones[:-1] << 21 | ones[1:]
     mixed = np.concatenate([ones, twos, twos[:-1] << 21 | ones[2:]]) * _MIX
-    return np.unique((mixed >> 32) % buckets).astype(np.int64)
+    return np.fromiter(set(((mixed >> 32) % buckets).tolist()), np.int64)
 
 
 def feature_value(count: int) -> float:
