@@ -56,7 +56,8 @@ def test_thresholds_spend_the_budgets_and_no_more():
     harmless = logits[~drawn.any(1)]
     levels = levels_of(thresholds.calibrate(harmless), ["danmaku"] * len(harmless), thresholds.log_odds)
     for level, budget in ((1, 0.003), (2, 0.01), (3, 0.03)):
-        assert 0.9 * SPENT["danmaku"] * budget <= (levels <= level).any(1).mean() <= SPENT["danmaku"] * budget
+        spent = SPENT["danmaku"][level - 1] * budget
+        assert 0.9 * spent <= (levels <= level).any(1).mean() <= spent
         assert (levels[:, LEARNED.index("junk")] <= level).mean() <= budget / 2
 
 

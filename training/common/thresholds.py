@@ -18,13 +18,18 @@ from training.data.rows import Floats, Row
 # The share of harmless danmaku that all six categories together may hide, by level.
 BUDGETS = (0.003, 0.01, 0.03)
 BUDGET_FACTORS: dict[Kind, float] = {"danmaku": 1, "comment": 2, "live": 1}
-# New videos and rooms fare worse than held-out ones, which share their sources. New comments do not.
-SPENT: dict[Kind, float] = {"danmaku": 0.8, "comment": 1, "live": 0.6}
-# Of a budget. Spoilers and ads are so rare that they would get nothing from the shared threshold.
+# Of each level's budget. New videos and rooms fare worse than held-out ones, which share their sources and
+# whose borderline lines were labelled again. New comments do not.
+SPENT: dict[Kind, tuple[float, ...]] = {
+    "danmaku": (0.48, 0.66, 0.75),
+    "comment": (1, 1, 1),
+    "live": (0.45, 0.6, 0.6),
+}
+# Of what is spent. Spoilers and ads are so rare that they would get nothing from the shared threshold.
 _OWN_SHARES: dict[Kind, dict[str, float]] = {
-    "danmaku": {"junk": 0.26, "spoiler": 0.04, "ad": 0.03},
+    "danmaku": {"junk": 0.3, "spoiler": 0.035, "ad": 0.04},
     "comment": {"junk": 0.18, "spoiler": 0.02, "ad": 0.04},
-    "live": {"junk": 0.2, "spoiler": 0.03, "ad": 0.1},
+    "live": {"junk": 0.33, "spoiler": 0.05, "ad": 0.17},
 }
 # However much budget is left, a line this unlikely to be unwanted stays.
 _LOWEST_LOG_ODDS = (-0.5, -2.0, -3.0)
@@ -52,9 +57,10 @@ def fit_levels(rows: Sequence[Row], log_odds: NDArray[np.float64]) -> Levels:
         chosen = own if len(own) >= _FEWEST_LINES else natural
         sizes = Counter(rows[index].video for index in chosen)
         weights = np.array([min(1, _LINES_A_VIDEO / sizes[rows[index].video]) for index in chosen])
+        budgets = BUDGET_FACTORS[kind] * np.array(BUDGETS) * SPENT[kind]
         each = [
-            _one_level(values[chosen], weights / weights.sum(), kind, BUDGET_FACTORS[kind] * budget, lowest)
-            for values, budget, lowest in zip(log_odds, BUDGETS, _LOWEST_LOG_ODDS, strict=True)
+            _one_level(values[chosen], weights / weights.sum(), kind, budget, lowest)
+            for values, budget, lowest in zip(log_odds, budgets, _LOWEST_LOG_ODDS, strict=True)
         ]
         table = np.minimum.accumulate(each).round(3).T.tolist()
         levels[kind] = {category: tuple(values) for category, values in zip(LEARNED, table, strict=True)}
@@ -76,7 +82,7 @@ def _one_level(
         return np.array([own.get(category, threshold) for category in LEARNED])
 
     def fits(threshold: float) -> bool:
-        return float(weights @ (harmless >= with_others_at(threshold)).any(1)) <= SPENT[kind] * budget
+        return float(weights @ (harmless >= with_others_at(threshold)).any(1)) <= budget
 
     return with_others_at(_lowest(fits, lowest))
 

@@ -20,7 +20,7 @@ class Recipe:
     teacher_lines: int = 130_000
     # The share of one epoch that the architecture search sees.
     search_share: float = 0.2
-    epochs: int = 4
+    epochs: int = 5
     ngram_buckets: int = 150_000
 
     @property
