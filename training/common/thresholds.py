@@ -13,7 +13,7 @@ from localguard.core.item import Kind
 from localguard.detectors import lexicon
 from localguard.detectors.spam.thresholds import KINDS, Levels, Thresholds
 from training.common.metrics import judged
-from training.data.rows import Floats, Row
+from training.data.rows import STAND_IN, Floats, Row
 
 # The share of harmless danmaku that all six categories together may hide, by level.
 BUDGETS = (0.003, 0.01, 0.03)
@@ -31,6 +31,9 @@ _OWN_SHARES: dict[Kind, dict[str, float]] = {
     "comment": {"junk": 0.18, "spoiler": 0.02, "ad": 0.04},
     "live": {"junk": 0.33, "spoiler": 0.05, "ad": 0.17},
 }
+# Written lines hold many near misses, so the whole budget is spent on them. They cannot show how rare ads and
+# spoilers are, and they teach junk far better than hostility.
+_STAND_IN_SHARES = {"junk": 0.6}
 # However much budget is left, a line this unlikely to be unwanted stays.
 _LOWEST_LOG_ODDS = (-0.5, -2.0, -3.0)
 # A long video must not outweigh the others.
@@ -57,9 +60,11 @@ def fit_levels(rows: Sequence[Row], log_odds: NDArray[np.float64]) -> Levels:
         chosen = own if len(own) >= _FEWEST_LINES else natural
         sizes = Counter(rows[index].video for index in chosen)
         weights = np.array([min(1, _LINES_A_VIDEO / sizes[rows[index].video]) for index in chosen])
-        budgets = BUDGET_FACTORS[kind] * np.array(BUDGETS) * SPENT[kind]
+        budgets, shares = BUDGET_FACTORS[kind] * np.array(BUDGETS), _STAND_IN_SHARES
+        if set(sizes) != {STAND_IN}:
+            budgets, shares = budgets * SPENT[kind], _OWN_SHARES[kind]
         each = [
-            _one_level(values[chosen], weights / weights.sum(), kind, budget, lowest)
+            _one_level(values[chosen], weights / weights.sum(), shares, budget, lowest)
             for values, budget, lowest in zip(log_odds, budgets, _LOWEST_LOG_ODDS, strict=True)
         ]
         table = np.minimum.accumulate(each).round(3).T.tolist()
@@ -68,15 +73,19 @@ def fit_levels(rows: Sequence[Row], log_odds: NDArray[np.float64]) -> Levels:
 
 
 def _one_level(
-    harmless: NDArray[np.float64], weights: NDArray[np.float64], kind: Kind, budget: float, lowest: float
+    harmless: NDArray[np.float64],
+    weights: NDArray[np.float64],
+    shares: dict[str, float],
+    budget: float,
+    lowest: float,
 ) -> NDArray[np.float64]:
-    """Three categories get up to their shares. The rest share one threshold: equal odds buy most catches."""
+    """Some categories get up to their shares. The rest share one threshold: equal odds buy most catches."""
 
     def alone(category: str, share: float) -> float:
         column = harmless[:, LEARNED.index(category)]
         return _lowest(lambda threshold: float(weights @ (column >= threshold)) <= share * budget, lowest)
 
-    own = {category: alone(category, share) for category, share in _OWN_SHARES[kind].items()}
+    own = {category: alone(category, share) for category, share in shares.items()}
 
     def with_others_at(threshold: float) -> NDArray[np.float64]:
         return np.array([own.get(category, threshold) for category in LEARNED])

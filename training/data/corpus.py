@@ -9,7 +9,7 @@ from localguard.core.categories import LEARNED
 from localguard.core.errors import BadInputError
 from training.data import own, research_sets
 from training.data.passes import apply_passes, read_passes
-from training.data.patterns import generated_rows
+from training.data.patterns import fragments, generated_rows
 from training.data.rows import FORUM, STAND_IN, Row, in_share, read_danmaku, read_rows
 from training.data.upstream import Upstream
 
@@ -104,6 +104,8 @@ def load_corpus(sources: Sources) -> Corpus:
         *(() if sources.stand_ins else own.written_examples()),
         *generated_rows([row.normalised for row in labelled[:_DICTIONARY_LINES]]),
     ]
+    stand_ins = [row.text for row in labelled if row.sample == STAND_IN]
+    real += trainable(_unknown(map(Row, fragments(stand_ins))))
     labelled += trainable([*made, *relabelled, *research])
     # The commonest lines are a regression set: they are trained on even where a held-out video has them.
     labelled += trainable(sources.rows("labelled/common"), also_held_out=True)
@@ -111,7 +113,10 @@ def load_corpus(sources: Sources) -> Corpus:
         labelled,
         [row for row in real if len(row.unknown) == len(LEARNED)],
         # Budgets are spent on the lines drawn at random, and harmless stand-ins are the nearest to those.
-        [replace(row, sample="random") if row.sample == STAND_IN else row for row in held_out],
+        [
+            replace(row, sample="random", video=STAND_IN) if row.sample == STAND_IN else row
+            for row in held_out
+        ],
     )
 
 

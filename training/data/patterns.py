@@ -42,6 +42,10 @@ _JUNK = (
     "(有没有|有|还有){place}的(|吗|朋友|老乡吗){end}",
     "{place}(人|网友|学生党)(报到|路过|打卡|集合|举手){end}",
     "(保佑我|希望我|祝我|许愿|求|愿我|{year}|明天){exam}{luck}{end}",
+    "(许愿|接|求)({name}|限定|新角色|专武|十连|这期)(|十连|小保底|单抽|<10-90>抽)(不歪|出金|双金|满命|必出){end}",
+    "(<0-59>|一|两|三|五|十|二十)(分钟|秒|分钟前)(|，还热着|，好烫|，出息了|哈哈哈){end}",
+    "(|我靠|现在|居然|刚好){many}(|人|的人|个人)(|出来|你们好|了|在看|，大半夜的){end}",
+    "(有后续|更新了|出下一期|火了)(记得|请|麻烦|)(踢我|赞我|叫我|喊我)(|一下|，谢谢){end}",
     "({name}|{initials})(，|)(我喜欢你|我爱你|我想你了|做我女朋友吧|你看到了吗|到此一游|{exam}{luck}){end}",
 )
 _HARMLESS = (
@@ -76,6 +80,19 @@ def generated_rows(real_lines: Sequence[str], each: int = 70, seed: int = 0) -> 
         for texts, labels in ((junk, ("junk",)), (harmless, ()))
         for text in dict.fromkeys(texts)
     ]
+
+
+def fragments(lines: Sequence[str], seed: int = 0) -> list[str]:
+    """Pieces of lines, alone and joined, through which a teacher shows its student which words count."""
+    rng = random.Random(seed)
+
+    def piece(line: str) -> str:
+        size = rng.randint(min(3, len(line)), min(10, len(line)))
+        return line[(start := rng.randint(0, len(line) - size)) : start + size]
+
+    made = (text for line in lines for text in (piece(line), piece(line) + piece(rng.choice(lines))))
+    known = set(lines)
+    return [text for text in dict.fromkeys(made) if text not in known]
 
 
 def expand(pattern: str, rng: random.Random) -> str:

@@ -28,4 +28,7 @@ class Recipe:
         return self.teacher in (SECOND_STAGE, SHIPPED_SECOND_STAGE)
 
     def for_public_data(self) -> "Recipe":
-        return replace(self, teacher=PUBLIC_TEACHER) if self.learns_from_second_stage else self
+        """That teacher has yet to learn the task, so it gets more tokens."""
+        if not self.learns_from_second_stage:
+            return self
+        return replace(self, teacher=PUBLIC_TEACHER, teacher_tokens=900_000)
