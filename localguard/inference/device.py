@@ -158,7 +158,14 @@ def _open(model: Path | bytes, *providers: str | tuple[str, dict[str, str]]) -> 
     # An arena keeps the memory of its largest batch for good.
     options.enable_cpu_mem_arena = False
     # Its own fallback would run the float graph on the CPU, and not say so.
-    return onnxruntime.InferenceSession(model, options, providers=list(providers), enable_fallback=False)
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=list(providers),
+        enable_fallback=False,
+        # The fused kernel is slower than the two that it replaces.
+        disabled_optimizers=["BiasGeluFusion"],
+    )
 
 
 def _finite(results: list[np.ndarray]) -> list[np.ndarray]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 _is_glibc = hasattr(_libc, "gnu_get_libc_version")
@@ -17,9 +17,12 @@ def prepare_for_judging() -> None:
     # A large segment makes objects by the hundred thousand, and hardly any cycles to collect.
     gc.freeze()
     gc.set_threshold(50_000)
-    # Each thread would get a heap that stays as large as it ever was.
     if _libc and _is_glibc:
+        # Each thread would get a heap that stays as large as it ever was.
         _libc.mallopt(_M_ARENA_MAX, 2)
+        # These two would grow with the largest reply. A model's tensors still stay below them.
+        _libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
+        _libc.mallopt(_M_TRIM_THRESHOLD, 4 * 2**20)
 
 
 @contextmanager

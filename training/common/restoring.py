@@ -1,13 +1,26 @@
 """Reads an exported int8 file's weights back, so that a student can learn more without its teacher."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import onnx
 from onnx.numpy_helper import to_array
+from torch import nn
 
 # ONNX orders an LSTM's gates input, output, forget, cell; PyTorch input, forget, cell, output.
 _GATES = [0, 2, 3, 1]
+_UNDONE_SHARE = 0.4
+
+
+@contextmanager
+def partly_undone(model: nn.Module) -> Iterator[None]:
+    """After further training the weights go part of the way back, and recover what they forgot (WiSE-FT)."""
+    before = [weight.detach().clone() for weight in model.parameters()]
+    yield
+    for weight, old in zip(model.parameters(), before, strict=True):
+        weight.data.lerp_(old.to(weight.device), _UNDONE_SHARE)
 
 
 def read_weights(path: Path) -> dict[str, np.ndarray]:

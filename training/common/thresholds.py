@@ -21,7 +21,7 @@ BUDGET_FACTORS: dict[Kind, float] = {"danmaku": 1, "comment": 2, "live": 1}
 # Of each level's budget. New videos and rooms fare worse than held-out ones, which share their sources and
 # whose borderline lines were labelled again. New comments do not.
 SPENT: dict[Kind, tuple[float, ...]] = {
-    "danmaku": (0.48, 0.66, 0.75),
+    "danmaku": (0.45, 0.66, 0.75),
     "comment": (1, 1, 1),
     "live": (0.45, 0.6, 0.6),
 }

@@ -42,14 +42,15 @@ def scale_each_token(model: onnx.ModelProto) -> None:
 
 def _quantize_tokens(node: Node, after_gelu: bool) -> list[Node]:
     (source,), (quantized, scale, _) = node.input, node.output
-    size, peak, bound, steps = (f"{scale}/{name}" for name in ("size", "peak", "bound", "steps"))
+    size, peak, bound, factor, steps = (f"{scale}/{step}" for step in range(5))
     # GELU hardly goes below zero, so the widest tensors need no pass for their sizes.
     return [
         make_node("Abs", [source], [size]),
         make_node("ReduceMax", [source if after_gelu else size], [peak], axes=[-1]),
         make_node("Max", [peak, "gelu_depth" if after_gelu else "tiny"], [bound]),
         make_node("Div", [bound, "top"], [scale]),
-        make_node("Div", [source, scale], [steps]),
+        make_node("Div", ["top", bound], [factor]),
+        make_node("Mul", [source, factor], [steps]),
         make_node("QuantizeLinear", [steps, "one", "middle"], [quantized]),
     ]
 

@@ -10,6 +10,7 @@ from localguard.detectors.spam.scorer import SpamScorer
 from training.common.cards import note_in_card
 from training.common.options import data_command, out_option
 from training.common.processes import in_main_process
+from training.common.restoring import partly_undone
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.offense.build import ship
@@ -32,7 +33,8 @@ def adapt(student: Classifier, samples: Samples, work: Path) -> None:
     ]
     name = text_hash(str([(example.text, example.targets) for example in samples.examples]))
     drawn, checkpoint = replace(samples, repeats=repeats), work / f"offense-adapted-{name}.pt"
-    distil(student, lambda epoch: drawn.draw(epoch, _EPOCHS, 1), None, _RATE, checkpoint, epochs=_EPOCHS)
+    with partly_undone(student):
+        distil(student, lambda epoch: drawn.draw(epoch, _EPOCHS, 1), None, _RATE, checkpoint, epochs=_EPOCHS)
 
 
 @data_command

@@ -11,6 +11,7 @@ from training.common.cards import note_in_card
 from training.common.export import save_thresholds
 from training.common.loop import keep_freed_memory
 from training.common.options import data_command, out_option
+from training.common.restoring import partly_undone
 from training.data.corpus import Sources
 from training.data.rows import text_hash
 from training.opinions import bilibili, samples
@@ -24,8 +25,6 @@ from training.opinions.restoring import restore_student
 _RATE, _HEAD_RATE, _BATCH_TOKENS = 8e-5, 6e-4, 700
 # As shares of a whole run's repeats. The old lines are shown too, so that they are not forgotten.
 _NEW_SHARE, _OLD_SHARE = 1.3, 0.17
-# The weights then go this share of the way back, which restores what was forgotten all the same (WiSE-FT).
-_BACK = 0.4
 
 
 @data_command
@@ -50,13 +49,10 @@ def main(sources: Sources, work: Path, out: Path, topics: tuple[str, ...]) -> No
         )
     ]
     student = restore_student(MODELS / "opinions", Recipe())
-    before = [weight.detach().clone() for weight in student.parameters()]
     checkpoint = work / f"opinions-adapted-{text_hash(str(sentences))}.pt"
-    fine_tune(
-        student, list(samples.masking(sentences)), _RATE, _BATCH_TOKENS, checkpoint, head_rate=_HEAD_RATE
-    )
-    for weight, old in zip(student.parameters(), before, strict=True):
-        weight.data.lerp_(old.to(weight.device), _BACK)
+    masked = list(samples.masking(sentences))
+    with partly_undone(student):
+        fine_tune(student, masked, _RATE, _BATCH_TOKENS, checkpoint, head_rate=_HEAD_RATE)
     if out != MODELS:
         shutil.copytree(MODELS / "opinions", folder, dirs_exist_ok=True)
     export_network(student, folder)
