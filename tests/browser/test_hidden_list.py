@@ -31,14 +31,14 @@ EXPLAINED = [
 def test_the_popup_opens_the_list_for_its_own_tab(site, chromium, daemon):
     add_rules(daemon, {"type": "word", "pattern": "<i>香菜"})
     comments = [Comment("up主是傻逼", TROLL), Comment("拍得真好看")]
-    site.watch(Video(Line("😀😀放<i>香菜了", time=75), Line("泪目", time=3), comments=comments))
+    site.watch(Video(Line("😀😀我不吃<i>香菜啊", time=75), Line("泪目", time=3), comments=comments))
     site.scroll_to_comments()
     popup = chromium.open_popup(over=site.page)
     with chromium.context.expect_page() as opened:
         press(popup, "See list")
     options = opened.value
 
-    expect(texts(options, HIDDEN)).to_have_text(["😀😀放<i>香菜了", "up主是傻逼"])
+    expect(texts(options, HIDDEN)).to_have_text(["😀😀我不吃<i>香菜啊", "up主是傻逼"])
     danmaku, comment = rows(options, HIDDEN).all()
     expect(danmaku.locator("mark")).to_have_text("<i>香菜")
     expect(danmaku.locator(".facts span")).to_have_text(["My rules", "Danmaku", "Word: <i>香菜"])

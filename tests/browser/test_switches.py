@@ -191,5 +191,8 @@ def test_resuming_in_one_browser_reaches_a_paused_tab_in_another(playwright, chr
         # The tab is in the background, and its browser has stopped the worker.
         other.context.new_page()
         other.stop_worker()
-        chromium.open_popup().get_by_role("switch", name="Filter danmaku").check()
+        switch = chromium.open_popup().get_by_role("switch", name="Filter danmaku")
+        # Until the daemon answers, it shows what this browser last knew.
+        expect(switch).not_to_be_checked()
+        switch.check()
         site.expect_on_screen(HARMLESS)

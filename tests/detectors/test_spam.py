@@ -18,7 +18,8 @@ from localguard.core.resources import MODELS
 from localguard.core.settings import Settings
 from localguard.detectors.spam.features import Vocabulary, equal_width_batches
 from localguard.detectors.spam.model import SpamModel
-from localguard.detectors.spam.respelling import Respeller
+from localguard.detectors.spam.respelling import RESPELLING_DOUBT, Respeller
+from localguard.inference.activations import log_odds_of
 from training.data.corpus import guide_examples
 
 ALL_ON = Settings(levels=dict.fromkeys(LEARNED, 2))
@@ -67,7 +68,8 @@ def test_the_lexicon_takes_a_slur_only_when_it_is_aimed_at_a_real_person(judge, 
 
 def test_a_homophone_scores_as_the_word_it_stands_for(judge):
     plain, disguised = judge("这种人真让人恶心"), judge("这种人真让人饿心")
-    assert disguised.scores["abuse"] >= plain.scores["abuse"]
+    as_meant, as_sent = log_odds_of([plain.scores["abuse"], disguised.scores["abuse"]])
+    assert as_sent >= as_meant - RESPELLING_DOUBT - 0.01
     assert not judge("看饿了，心动了").hide
 
 

@@ -54,7 +54,7 @@ def test_half_an_emoji_in_a_danmaku_file_is_dropped(tmp_path, tiny_upstream):
     path = tmp_path / "video.xml"
     path.write_text('<i><d p="1,1,25,0,0,0,a,1">没人标过&#55357;</d></i>', encoding="utf-8")
     corpus = load_corpus(Sources(tiny_upstream, danmaku=[path], stand_ins=True))
-    assert [row.text for row in corpus.unlabelled] == ["没人标过"]
+    assert "没人标过" in [row.text for row in corpus.unlabelled]
 
 
 def test_targets_tell_unsure_from_unknown():

@@ -1,5 +1,6 @@
 """Runs AdaBERT-TextCNN on normalised text, and finds the words behind a score."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +22,8 @@ _STRIDE = WINDOW - 24
 # Each piece costs one more run of the model.
 _MOST_PIECES = 16
 _SHARE_OF_LARGEST_DROP = 0.7
+# A word in letters is blanked whole.
+_UNIT = re.compile("[a-z]+|.", re.DOTALL)
 _BLANK = "\ufffd"
 
 
@@ -52,7 +55,7 @@ class SpamModel:
         for text, category in questions:
             offset = self._worst_window(text, category)
             window = text[offset : offset + WINDOW]
-            pieces = _pieces(len(window))
+            pieces = _pieces(window)
             blanked = [window, *(window[:a] + _BLANK * (b - a) + window[b:] for a, b in pieces)]
             plans.append(
                 ([trials.setdefault(each, len(trials)) for each in blanked], offset, pieces, category)
@@ -95,8 +98,9 @@ def _starts(text: str) -> list[int]:
     return [*range(0, len(text) - WINDOW, _STRIDE), len(text) - WINDOW]
 
 
-def _pieces(length: int) -> list[Span]:
-    count = max(1, min(length, _MOST_PIECES))
-    cuts = [length * cut // count for cut in range(count + 1)]
+def _pieces(text: str) -> list[Span]:
+    edges = [0, *(unit.end() for unit in _UNIT.finditer(text))]
+    count = max(1, min(len(edges) - 1, _MOST_PIECES))
+    cuts = [edges[(len(edges) - 1) * cut // count] for cut in range(count + 1)]
     # Overlapping pairs, because the model still reads a word of which one character is blank.
-    return list(zip(cuts, cuts[2:], strict=False)) or [(0, length)]
+    return list(zip(cuts, cuts[2:], strict=False)) or [(0, len(text))]
