@@ -52,6 +52,20 @@ def test_a_source_is_no_ad_at_any_level(judge):
     assert not ad(judge("出处见 网页链接", "https://zh.wikipedia.org/wiki/猫"))
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "【猫的一天-哔哩哔哩】 https://b23.tv/x1Y2z3w",
+        "https://b23.tv/BV1aa411b7cc",
+        "https://www.bilibili.com/video/av12345?p=2",
+    ],
+)
+def test_beside_a_written_source_only_the_words_can_be_an_ad(judge, url):
+    assert not ad(judge(url))
+    assert not ad(judge(f"原曲是这个{url}"))
+    assert judge(f"兼职日结，想做的加我微信 {url}").hide
+
+
 @pytest.mark.parametrize("text", ["全集都在这里", "点这里领", "新人第一个作品，来看看", PLAIN])
 @pytest.mark.parametrize("url", ["https://pan.baidu.com/s/1abcDEF", "https://b23.tv/x1Y2z3w"])
 def test_a_link_counts_as_its_url_would_in_the_text(judge, text, url):
