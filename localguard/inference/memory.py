@@ -22,7 +22,7 @@ def prepare_for_judging() -> None:
         _libc.mallopt(_M_ARENA_MAX, 2)
         # These two would grow with the largest reply. A model's tensors still stay below them.
         _libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
-        _libc.mallopt(_M_TRIM_THRESHOLD, 2 * 2**20)
+        _libc.mallopt(_M_TRIM_THRESHOLD, 16 * 2**20)
 
 
 @contextmanager
