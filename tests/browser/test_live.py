@@ -136,7 +136,9 @@ def test_what_a_busy_room_keeps_is_bounded(site, chromium, daemon):
         return chromium.ask_tab(site.page, "popup:diagnostics")["live"]
 
     with daemon.frozen():
-        room.evaluate("(rush) => room.rush(rush)", {"texts": ["nmsl"], "count": 2500, "perSecond": 2500})
+        # A slow computer would send more at once than the list holds, and those rows are never seen.
+        for _ in range(25):
+            room.evaluate("(rush) => room.rush(rush)", {"texts": ["nmsl"], "count": 100, "perSecond": 2500})
         sizes = kept()
         assert sizes["rows"] > 1600
         assert sizes["queued"] <= 1600 + 160

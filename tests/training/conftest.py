@@ -145,6 +145,7 @@ def toy_bert(tmp_path_factory):
         tmp_path_factory.mktemp("bert"),
         ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *MARKERS.values()],
     )
+    torch.manual_seed(0)
     BertModel(BertConfig(vocab_size=len(words), **TOY_SIZES)).save_pretrained(folder)
     (folder / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
     BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
@@ -167,6 +168,7 @@ def toy_xlmr(tmp_path_factory):
         *FILLER,
         *MARKERS.values(),
     ]
+    torch.manual_seed(0)
     XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(pieces), **TOY_SIZES)).save_pretrained(folder)
     tokenizer = Tokenizer(Unigram([(piece, -3.0) for piece in pieces], 3))
     tokenizer.pre_tokenizer = Metaspace()

@@ -48,7 +48,7 @@ SIZES = {
         "epochs": 1,
     },
     "acrostic": {"poems": 20_000, "slots": 50_000},
-    "opinions": {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_repeats": 3},
+    "opinions": {"teacher_layers": 2, "frozen_layers": 1, "student_layers": 1, "student_repeats": 8},
 }
 
 

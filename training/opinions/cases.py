@@ -16,6 +16,8 @@ from training.opinions.sentences import Sentence, overlaps
 
 # By level, the share of lines that judge a name, but not badly, which may be hidden all the same.
 _BUDGETS = (0.015, 0.05, 0.12)
+# Where the held-out lines are all easy, a threshold of zero would hide every mention.
+_LEAST_SCORE = 0.01
 
 
 class Case(NamedTuple):
@@ -58,5 +60,5 @@ def fit_thresholds(
     cases = (*target_cases(real), *name_cases(written, names))
     bars = np.quantile(
         [score_of(model, case) for case in cases if not case.is_negative], 1 - np.array(_BUDGETS)
-    )
+    ).clip(_LEAST_SCORE)
     return NegativityThresholds.model_validate({"scores": bars.round(4).tolist()})
