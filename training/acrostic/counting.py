@@ -25,7 +25,7 @@ def count_phrasing(clauses: Sequence[str], poems: Sequence[str], slots: int) -> 
     hashes, counts = np.unique(phrasing.gram_hashes(phrasing.rows(with_edges(clauses))), return_counts=True)
     # Of grams that share a slot, the commonest is written last and stays.
     order = np.argsort(counts, kind="stable")
-    slots, marks = phrasing.slots(hashes[order])
+    rows, marks = phrasing.slots(hashes[order])
     logarithms = np.minimum(1 + 1.6 * np.log2(counts[order]), 2**COUNT_BITS - 1).astype(np.int64)
-    phrasing.counts[slots] = marks << COUNT_BITS | logarithms
+    phrasing.counts[rows] = marks << COUNT_BITS | logarithms
     return phrasing
