@@ -35,7 +35,7 @@ def test_the_first_launch_leads_to_filtered_danmaku_and_the_extension_restarts_i
     first = session.start("localguard-desktop", "--port", session.port)
     page = chromium.context.new_page()
     page.goto(wait_for(session.shown, "the set-up page")[0])
-    expect(page.locator("#device")).to_contain_text("CPUExecutionProvider")
+    expect(page.locator("#device")).to_contain_text("runs on the CPU")
     extension = Path(page.locator("#folder").inner_text())
     assert extension.is_relative_to(session.data)
 
